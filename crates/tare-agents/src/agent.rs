@@ -1,12 +1,16 @@
 //! The description of one coding agent.
 
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::Site;
+use tare_engine::CallKind;
+
+use crate::frame::{Frame, Framing};
 use crate::hook::Dialect;
 use crate::install::{Error, Plan, Wiring};
+use crate::launch::Proxying;
 use crate::permissions::{Restriction, Surroundings};
-use crate::transcripts::Format;
+use crate::reader::Format;
+use crate::site::{Home, Site};
 
 /// One coding agent, as data.
 #[derive(Debug)]
@@ -39,18 +43,13 @@ pub struct Agent {
     pub obstacle: Option<fn(&Surroundings) -> Option<&'static str>>,
     /// Finds the model's line in the script that the agent gives its shell, for `tare shell NAME`.
     pub line_in_script: fn(&str) -> Option<String>,
+    /// How it works with the gateway.
+    pub proxying: Option<Proxying>,
+    /// Its own tools, where their names could mislead.
+    pub(crate) tools: &'static [(&'static str, Tool)],
+    pub(crate) framing: Framing,
     pub(crate) transcripts: Option<&'static Format>,
     pub(crate) wiring: fn(&Site, PathBuf) -> Wiring,
-}
-
-/// An agent's folder of user-wide settings.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Home {
-    /// Its usual place, under the user's home folder.
-    pub usual: &'static str,
-    /// A variable that moves it, and its path under the folder that the variable names.
-    pub moved_by: Option<(&'static str, &'static str)>,
 }
 
 /// The variables that an agent gives its commands.
@@ -63,17 +62,22 @@ pub struct Marks {
     pub session: Option<&'static str>,
 }
 
-/// A way to run what is installed, as the agent would. It works if it prints a note of tare's.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Probe {
-    /// What this tries, such as `the shell prefix`.
-    pub subject: &'static str,
-    /// A line for `sh -c`.
-    pub line: String,
-    /// Its standard input.
-    pub input: String,
+/// What an agent declares of one of its tools.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Tool {
+    Returns(CallKind),
+    /// Returns a file's text, with a number before each line.
+    NumberedFile,
+    /// Takes a script. The function finds the shell lines that it runs, if it does nothing else.
+    Script(fn(&str) -> Option<String>),
 }
+
+pub(crate) const SHELL: Tool = Tool::Returns(CallKind::Shell);
+pub(crate) const FILE: Tool = Tool::Returns(CallKind::File);
+pub(crate) const SEARCH: Tool = Tool::Returns(CallKind::Search);
+pub(crate) const LISTING: Tool = Tool::Returns(CallKind::Listing);
+pub(crate) const PROSE: Tool = Tool::Returns(CallKind::Prose);
+pub(crate) const DOCUMENT: Tool = Tool::Returns(CallKind::Other);
 
 impl Agent {
     /// What holds for an agent that says nothing else.
@@ -91,6 +95,9 @@ impl Agent {
         restriction: |_, _| None,
         obstacle: None,
         line_in_script: |script| Some(script.to_owned()),
+        proxying: None,
+        tools: &[],
+        framing: Framing::NONE,
         transcripts: None,
         wiring: |_, _| Wiring::default(),
     };
@@ -110,6 +117,11 @@ impl Agent {
         self.shown_bytes(output_bytes, exit_code).max(self.cap / 3)
     }
 
+    /// Takes one of its results apart.
+    pub fn frame<'a>(&self, text: &'a str) -> Frame<'a> {
+        Frame::of([&self.framing].into_iter(), text)
+    }
+
     /// What `tare init` does for this agent.
     pub fn wiring(&self, site: &Site) -> Wiring {
         (self.wiring)(site, self.home.locate(&site.home, site.var))
@@ -124,32 +136,5 @@ impl Agent {
             }
         }
         Ok(None)
-    }
-}
-
-impl Home {
-    /// The folder, given the user's home and a way to look up variables. It may not exist.
-    pub fn locate(&self, home: &Path, var: impl Fn(&str) -> Option<String>) -> PathBuf {
-        let moved = self.moved_by.and_then(|(variable, under)| {
-            Some(path::absolute(var(variable)?).ok()?.join(under).components().collect())
-        });
-        moved.unwrap_or_else(|| home.join(self.usual))
-    }
-}
-
-impl Probe {
-    /// A variable with the id of a process that stands in for the agent during a probe.
-    pub const STAND_IN: &str = "TARE_PROBE_PID";
-
-    /// A shell line whose output tare is sure to shrink.
-    pub(crate) const LINE: &str = "for n in 1 2 3 4 5 6 7 8; do for m in 1 2 3 4 5; do echo waiting for the server; done; done";
-
-    /// What [`Self::LINE`] prints.
-    pub(crate) fn output() -> String {
-        "waiting for the server\n".repeat(40)
-    }
-
-    pub(crate) fn hook(line: String, event: &serde_json::Value) -> Self {
-        Self { subject: "the hook", line, input: event.to_string() }
     }
 }

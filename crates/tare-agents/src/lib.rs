@@ -10,13 +10,21 @@
 
 mod agent;
 mod agents;
+mod frame;
 pub mod hook;
 pub mod install;
+pub mod launch;
 pub mod permissions;
+mod probe;
+mod reader;
+mod results;
 mod site;
 pub mod transcripts;
 mod values;
 
-pub use agent::{Agent, Home, Marks, Probe};
-pub use agents::{all, named};
-pub use site::{Mode, Site};
+pub use agent::{Agent, Marks};
+pub use agents::{all, is_preview, named, without_reminders};
+pub use frame::Frame;
+pub use probe::Probe;
+pub use results::{call, frame, numbers_lines};
+pub use site::{Home, Mode, Site};

@@ -1,6 +1,6 @@
-//! The surroundings that an installation is made for.
+//! The machine and the project that an installation is made for.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 /// Where tare is being installed.
 #[derive(Clone, Debug)]
@@ -30,6 +30,26 @@ pub enum Mode {
     HookOnly,
     /// A rules file, even for Claude Code.
     RulesOnly,
+}
+
+/// An agent's folder of user-wide settings.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Home {
+    /// Its usual place, under the user's home folder.
+    pub usual: &'static str,
+    /// A variable that moves it, and its path under the folder that the variable names.
+    pub moved_by: Option<(&'static str, &'static str)>,
+}
+
+impl Home {
+    /// The folder, given the user's home and a way to look up variables. It may not exist.
+    pub fn locate(&self, home: &Path, var: impl Fn(&str) -> Option<String>) -> PathBuf {
+        let moved = self.moved_by.and_then(|(variable, under)| {
+            Some(path::absolute(var(variable)?).ok()?.join(under).components().collect())
+        });
+        moved.unwrap_or_else(|| home.join(self.usual))
+    }
 }
 
 impl Site {

@@ -3,50 +3,46 @@
 // `println!` panics on a closed pipe. `writeln!(io::stdout(), ..)?` ends the run quietly.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
-mod capture;
 mod commands;
-mod config;
-mod context;
 mod dashboard;
-mod history;
-mod layout;
-mod pipelines;
-mod request;
+mod reports;
+mod rewriter;
 mod rtk;
-mod run;
-mod user_file;
-mod user_filters;
+mod runner;
+mod terminal;
+mod wiring;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::panic;
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
+use std::{io, panic};
 
-use crate::context::Context;
-use crate::request::Request;
+use tare_core::Context;
+
+use crate::runner::{Job, Plugin};
 
 fn main() -> ExitCode {
+    terminal::show_warnings();
     // The engine's guard survives a filter's panic, whose message must not land in the output.
     // So a panic is told only once it is known to have ended the run.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
     let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
     panic::set_hook(Box::new(move |panic| *last_panic() = panic.to_string()));
-    panic::catch_unwind(dispatch).unwrap_or_else(|_| {
-        warn(last_panic());
+    panic::catch_unwind(|| dispatch().unwrap_or_else(|error| report(&error))).unwrap_or_else(|_| {
+        log::warn!("{}", last_panic());
         ExitCode::FAILURE
     })
 }
 
-fn dispatch() -> ExitCode {
+fn dispatch() -> anyhow::Result<ExitCode> {
     let args: Vec<_> = std::env::args_os().collect();
+    let mut context = Context::default();
+    context.start_plugin = Some(|name, config| std::sync::Arc::new(Plugin::new(name, config)));
     if rtk::is_called(&args) {
-        return rtk::run(&args, &Context::as_rtk()).unwrap_or_else(|error| report(&error));
+        return rtk::run(&args, context, commands::SUBCOMMANDS);
     }
-    let context = Context::default();
-    match Request::recognize(&args) {
-        Some(request) => request.run(&context),
-        None => commands::run(&args, &context).unwrap_or_else(|error| report(&error)),
+    match Job::requested(&args, commands::SUBCOMMANDS.exists) {
+        Some(job) => Ok(job.run(&context)),
+        None => commands::run(&args, &context),
     }
 }
 
@@ -55,21 +51,6 @@ fn report(error: &anyhow::Error) -> ExitCode {
     if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    warn(format_args!("{error:#}"));
+    log::warn!("{error:#}");
     ExitCode::FAILURE
-}
-
-/// Tells the user something on stderr, in tare's own name.
-fn warn(message: impl Display) {
-    // With stderr gone, there is nobody left to tell.
-    let _ = io::stderr().write_all(format!("tare: {message}\n").as_bytes());
-}
-
-/// Asks the person at the terminal. Anything but a yes is a no.
-fn confirm(question: impl Display) -> io::Result<bool> {
-    write!(io::stdout(), "{question} [y/N] ")?;
-    io::stdout().flush()?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes"))
 }

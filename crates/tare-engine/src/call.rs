@@ -1,48 +1,40 @@
-//! Reads an agent's tool call as the command whose output it resembles.
+//! What kind of input the engine is given: a command's output, a file, a search, and so on.
 
 use serde_json::Value;
 use tare_shell::CommandLine;
 
-/// Names are compared in small letters, without a server's prefix such as `mcp__files__`.
-const SHELLS: &[&str] = &[
-    "bash",
-    "container.exec",
-    "exec",
-    "exec_command",
-    "execute_command",
-    "local_shell",
-    "run_command",
-    "run_shell_command",
-    "run_terminal_cmd",
-    "shell",
-    "shell_command",
-    "terminal",
-];
-const SEARCHES: &[&str] = &["grep", "grep_files", "grep_search", "rg", "search_file_content"];
-const LISTINGS: &[&str] = &["find", "glob", "list", "list_dir", "list_directory", "ls"];
+const SHELL_WORDS: &[&str] = &["bash", "cmd", "command", "exec", "shell", "terminal"];
+const LISTING_WORDS: &[&str] = &["dir", "directory", "find", "glob", "list", "ls"];
 /// A tool with one of these in its name may return a file's text.
-const FILE_WORDS: &[&str] = &["edit", "file", "patch", "read", "replace", "view", "write"];
+const FILE_WORDS: &[&str] =
+    &["blob", "cat", "code", "edit", "file", "files", "patch", "replace", "source", "write"];
+/// So may these, but they also stand before `channel` or `issue`, where no file is named.
+const READING_WORDS: &[&str] = &["download", "open", "read", "view"];
 /// These return another model's words or the user's, which are no tool's packaging.
-const PROSE_WORDS: &[&str] = &["agent", "ask_user", "askuser", "plan", "question", "skill", "todo"];
+const PROSE_WORDS: &[&str] = &["agent", "ask", "plan", "question", "skill", "subagent", "todo"];
 /// How a search asks for the lines around each match.
 const CONTEXT_KEYS: &[&str] = &["-A", "-B", "-C", "after", "before", "context"];
 const PATH_KEYS: &[&str] = &["file_path", "filePath", "absolute_path", "notebook_path", "path"];
+/// Stands before a document's tool in [`Call::command`], so that none is taken for `git` or `make`.
+const DOCUMENT_PREFIX: &str = "agent-tool";
+/// What pipelines call the tool behind the wrapper and every agent's shell.
+pub(crate) const SHELL_TOOL: &str = "shell";
 
-/// What a tool does, as far as its name and input tell.
+/// What a tool returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CallKind {
-    /// Runs a shell line.
+    /// The output of a shell line.
     Shell,
-    /// Reads or edits a file. Its text stays byte for byte.
+    /// A file's text, which stays byte for byte.
     File,
-    /// Searches files' contents.
+    /// The lines that a search has found.
     Search,
-    /// Lists files.
+    /// Files' names.
     Listing,
-    /// Returns prose, which stays as it is.
+    /// Prose, which stays as it is.
     Prose,
-    /// Anything else, such as most MCP tools. Its text is recognised as a script's would be.
+    /// Any other document, as from a web fetch or an MCP tool. Its content tells how to shrink it.
     Other,
 }
 
@@ -50,45 +42,98 @@ pub enum CallKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Call {
-    /// What the tool does.
+    /// What the tool returns.
     pub kind: CallKind,
-    /// The line to give the engine: the shell's own, or one that stands for the tool.
+    /// The shell's line. For another tool, it is a command with the same kind of output, by which
+    /// the store names the call and users' filters select it.
     pub command: CommandLine,
     /// For [`Settings::tool`](crate::Settings::tool): `shell`, or else the agent's name for it.
     pub tool: String,
+    /// The tool puts a number before each line of a file.
+    pub numbers_lines: bool,
 }
 
 impl Call {
-    /// `input` is the tool's arguments, as the model gave them.
+    /// A call of a tool that nothing declares, told by the whole words of its name and by `input`,
+    /// the arguments that the model gave it.
     pub fn new(name: &str, input: &Value) -> Self {
-        let lower = name.rsplit("__").next().unwrap_or(name).to_ascii_lowercase();
-        let is_among = |names: &[&str]| names.contains(&lower.as_str());
-        let has_any = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-        if let Some(command) = is_among(SHELLS).then(|| shell_line(input)).flatten() {
-            return Self { kind: CallKind::Shell, command, tool: SHELL_TOOL.to_owned() };
-        }
-        let path = path(input);
+        Self::of_kind(guess_kind(name, input), name, input)
+    }
+
+    /// A call of a tool whose kind is known.
+    pub fn of_kind(kind: CallKind, name: &str, input: &Value) -> Self {
         let context = CONTEXT_KEYS.iter().filter_map(|key| input[key].as_u64()).max();
         let context = context.map(|lines| format!("--context={lines}"));
-        let (kind, words) = match () {
-            () if is_among(SEARCHES) => {
-                let pattern = ["--", input["pattern"].as_str().unwrap_or("")];
-                let words = ["rg", "-n"].into_iter().chain(context.as_deref()).chain(pattern);
-                (CallKind::Search, words.collect())
+        let words = match kind {
+            // With no line to go by, the output could be any file's.
+            CallKind::Shell => {
+                let unknown = || Self::of_kind(CallKind::File, name, input);
+                return shell_line(input).map_or_else(unknown, Self::from);
             }
-            () if is_among(LISTINGS) => (CallKind::Listing, vec!["find"]),
-            () if has_any(FILE_WORDS) => (CallKind::File, vec!["cat"]),
-            () if has_any(PROSE_WORDS) || lower == "task" => (CallKind::Prose, vec!["cat"]),
-            // The prefix keeps a tool named `git` or `make` from being taken for that program.
-            () => (CallKind::Other, vec!["agent-tool", name]),
+            CallKind::Other if asks_for_a_file(input) => {
+                return Self::of_kind(CallKind::File, name, input);
+            }
+            CallKind::Search => {
+                let pattern = ["--", input["pattern"].as_str().unwrap_or("")];
+                ["rg", "-n"].into_iter().chain(context.as_deref()).chain(pattern).collect()
+            }
+            CallKind::Listing => vec!["find"],
+            CallKind::File | CallKind::Prose => vec!["cat"],
+            CallKind::Other => vec![DOCUMENT_PREFIX, name],
         };
-        let argv: Vec<String> = words.into_iter().chain(path).map(str::to_owned).collect();
-        Self { kind, command: CommandLine::from_argv(&argv), tool: name.to_owned() }
+        let argv: Vec<String> = words.into_iter().chain(path(input)).map(str::to_owned).collect();
+        let command = CommandLine::from_argv(&argv);
+        Self { kind, command, tool: name.to_owned(), numbers_lines: false }
     }
 }
 
-/// What pipelines call the tool behind the wrapper and every agent's shell.
-pub(crate) const SHELL_TOOL: &str = "shell";
+impl From<CommandLine> for Call {
+    fn from(command: CommandLine) -> Self {
+        Self { kind: CallKind::Shell, command, tool: SHELL_TOOL.to_owned(), numbers_lines: false }
+    }
+}
+
+fn guess_kind(name: &str, input: &Value) -> CallKind {
+    // A server's prefix, such as `mcp__files__`, says nothing of this one tool.
+    let words = words(name.rsplit("__").next().unwrap_or(name));
+    let has_any = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let keys = || input.as_object().into_iter().flat_map(|fields| fields.keys());
+    let may_name_a_file = |key: &String| {
+        self::words(key).iter().any(|word| ["file", "name", "path", "uri"].contains(&&**word))
+    };
+    match () {
+        () if has_any(SHELL_WORDS) && shell_line(input).is_some() => CallKind::Shell,
+        () if has_any(&["grep", "rg"]) => CallKind::Search,
+        () if has_any(&["search"]) && input["pattern"].is_string() => CallKind::Search,
+        () if words.iter().all(|word| LISTING_WORDS.contains(&&**word)) => CallKind::Listing,
+        () if has_any(FILE_WORDS) => CallKind::File,
+        () if has_any(READING_WORDS) && (words.len() == 1 || keys().any(may_name_a_file)) => {
+            CallKind::File
+        }
+        () if has_any(PROSE_WORDS) || words == ["task"] => CallKind::Prose,
+        () => CallKind::Other,
+    }
+}
+
+/// The words of `get_thread`, `read-file` or `WebFetch`, in small letters.
+fn words(name: &str) -> Vec<String> {
+    let is_one_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
+            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    let words = name.as_bytes().chunk_by(is_one_word).filter(|word| word[0].is_ascii_alphabetic());
+    words.map(|word| String::from_utf8_lossy(word).to_lowercase()).collect()
+}
+
+/// Whether the arguments name a file, here or on a code host, or ask for a page's own markup.
+fn asks_for_a_file(input: &Value) -> bool {
+    let url = input["url"].as_str().or(input["uri"].as_str()).unwrap_or_default();
+    let has_extension = |path: &str| path.rsplit('/').next().is_some_and(|it| it.contains('.'));
+    path(input).filter(|path| *path != ".").is_some_and(has_extension)
+        || ["file:", "//raw.", "/raw/"].iter().any(|mark| url.contains(mark))
+        || input["raw"] == true
+        || input["format"] == "html"
+}
 
 pub(crate) fn path(input: &Value) -> Option<&str> {
     PATH_KEYS.iter().find_map(|key| input[key].as_str())

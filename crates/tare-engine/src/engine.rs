@@ -16,7 +16,7 @@ use crate::line::{Line, Sheet};
 use crate::pipeline::Pipeline;
 use crate::plan::Plan;
 use crate::render::Renderer;
-use crate::report::Report;
+use crate::report::{Change, Report};
 
 /// The most that filters see at once. These two bound the engine's memory.
 const PIECE_BYTES: usize = 512 * 1024;
@@ -258,8 +258,7 @@ impl Engine {
         if self.renderer.has_cut_a_flood {
             self.report.credit("flood");
             if self.settings.explain {
-                let action = "cut: the middle, to fit the agent's cap".to_owned();
-                self.report.add_step(1..=self.lines_done.max(1), "flood", action);
+                self.report.add_step(1..=self.lines_done.max(1), "flood", Change::Fitted);
             }
         }
     }
@@ -294,7 +293,7 @@ impl Engine {
         let authorship = self.plan.mark(&sheet, &lines, &context)?;
         if self.settings.explain {
             for (name, cause) in &authorship.failures {
-                self.report.add_step(self.line_range(piece), name, format!("failed: {cause}"));
+                self.report.add_step(self.line_range(piece), name, Change::Failed(cause.clone()));
             }
         }
 
@@ -353,7 +352,7 @@ impl Engine {
             self.report.add_step(
                 self.line_range(piece),
                 "guard",
-                format!("shown raw: {objection}"),
+                Change::Refused(objection.clone()),
             );
         }
         if objection != Objection::NotSmaller {

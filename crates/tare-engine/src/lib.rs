@@ -43,10 +43,14 @@ pub use filter::{Context, Filter};
 pub use guard::Objection;
 pub use line::{Line, Reason};
 pub use pipeline::{Pipeline, Stage};
-pub use references::{CallId, Candidate, Conversation, Digest, Referring};
+pub use references::{CallId, Candidate, Digest, EarlierText, Referring};
 pub use render::has_notes;
-pub use report::{Report, Step};
+pub use report::{Change, Report, Step};
 pub use rules::{Rule, RuleError, RuleFile};
 pub use tokens::estimate_tokens;
 pub use tools::{Tool, tools};
 pub use verify::{Check, built_in_checks};
+
+/// The former name of [`EarlierText`].
+#[deprecated = "use `EarlierText`"]
+pub type Conversation<'a> = EarlierText<'a>;

@@ -31,8 +31,34 @@ pub struct Step {
     pub lines: RangeInclusive<u64>,
     /// The filter or stage that did it.
     pub by: String,
-    /// Such as `noise`, `reshaped` or `cut: passing tests`.
+    /// What it did.
+    pub change: Change,
+    /// The same in words, such as `noise`, `reshaped` or `cut: passing tests`.
     pub action: String,
+}
+
+/// What a step did to its lines.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Change {
+    /// Dropped them, since they tell nothing.
+    #[error("noise")]
+    Noise,
+    /// Gave the same facts in other text.
+    #[error("reshaped")]
+    Reshaped,
+    /// Removed them with a note, which calls them this.
+    #[error("cut: {0}")]
+    Cut(&'static str),
+    /// Removed some of them, which the agent's cap had no room for.
+    #[error("cut: the middle, to fit the agent's cap")]
+    Fitted,
+    /// Left them, because a user's filter failed with this cause.
+    #[error("failed: {0}")]
+    Failed(String),
+    /// Showed them as they came, because the guard refused the view.
+    #[error("shown raw: {0}")]
+    Refused(Objection),
 }
 
 impl fmt::Display for Step {
@@ -91,27 +117,32 @@ impl Report {
         let mut number = first_number;
         for line in lines {
             if is_changed(*line) {
-                let action = match line.fate() {
-                    Fate::Noise => "noise".to_owned(),
-                    Fate::Cut { reason, .. } => format!("cut: {}", reason.many),
-                    _ => "reshaped".to_owned(),
+                let change = match line.fate() {
+                    Fate::Noise => Change::Noise,
+                    Fate::Cut { reason, .. } => Change::Cut(reason.many),
+                    _ => Change::Reshaped,
                 };
-                self.add_step(number..=number, &authorship.names[line.0.author.get()], action);
+                self.add_step(number..=number, &authorship.names[line.0.author.get()], change);
             }
             number += u64::from(line.0.ending.ends_with('\n'));
         }
     }
 
-    pub(crate) fn add_step(&mut self, lines: RangeInclusive<u64>, by: &str, action: String) {
+    pub(crate) fn add_step(&mut self, lines: RangeInclusive<u64>, by: &str, change: Change) {
         match self.steps.last_mut() {
             Some(last)
                 if last.by == by
-                    && last.action == action
+                    && last.change == change
                     && *lines.start() <= last.lines.end() + 1 =>
             {
                 last.lines = *last.lines.start()..=*lines.end();
             }
-            _ => self.steps.push(Step { lines, by: by.to_owned(), action }),
+            _ => self.steps.push(Step {
+                lines,
+                by: by.to_owned(),
+                action: change.to_string(),
+                change,
+            }),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! A proxy between a coding agent and its model's provider, which shrinks tool results.
 //!
-//! A provider caches a conversation by its exact text, and may refuse one whose past has changed.
-//! So each result is decided once, stored before it is first sent, and sent alike ever after.
-//!
-//! `http` relays requests, `history` finds the results in a body, and `rewrite` replaces them.
+//! It only translates: `http` relays requests, `history` reads a body as a neutral conversation, and
+//! `rewrite` writes the core's edits back into it.
 
 mod api;
 mod history;

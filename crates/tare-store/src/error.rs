@@ -81,3 +81,11 @@ impl From<rusqlite::Error> for Error {
         }
     }
 }
+
+impl std::str::FromStr for Handle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text).ok_or_else(|| Error::BadHandle(text.to_owned()))
+    }
+}

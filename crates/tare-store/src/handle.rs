@@ -1,12 +1,9 @@
 //! The short name by which an original is recalled.
 
-use std::fmt;
-use std::str::FromStr;
+use std::{fmt, io};
 
 use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
-
-use crate::{Error, Result};
 
 const DIGITS: usize = 6;
 
@@ -15,27 +12,20 @@ const DIGITS: usize = 6;
 pub struct Handle(u32);
 
 impl Handle {
-    pub(crate) fn random() -> Result<Self> {
-        let bits = getrandom::u32().map_err(|error| std::io::Error::other(error.to_string()))?;
+    pub(crate) fn random() -> io::Result<Self> {
+        let bits = getrandom::u32().map_err(|error| io::Error::other(error.to_string()))?;
         Ok(Self(bits % (1 << (4 * DIGITS))))
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let is_well_formed = text.len() == DIGITS && !text.starts_with('+');
+        u32::from_str_radix(text, 16).ok().filter(|_| is_well_formed).map(Self)
     }
 }
 
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:0DIGITS$x}", self.0)
-    }
-}
-
-impl FromStr for Handle {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        u32::from_str_radix(text, 16)
-            .ok()
-            .filter(|_| text.len() == DIGITS && !text.starts_with('+'))
-            .map(Self)
-            .ok_or_else(|| Error::BadHandle(text.to_owned()))
     }
 }
 

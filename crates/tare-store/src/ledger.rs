@@ -11,11 +11,28 @@ use crate::{Entry, Handle, Origin, Result, Size, Store, Usage, Way, sums};
 /// A command run again unfiltered within this time shows that its view was not enough.
 const BYPASS_WINDOW: Duration = Duration::from_mins(10);
 
+/// An output that the ledger has a row for.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted {
+    pub(crate) row: i64,
+    /// Whether less was shown than was printed.
+    pub was_shrunk: bool,
+}
+
 impl Store {
+    /// Removes an output's row, once a later row stands for the same output.
+    pub fn withdraw(&self, Counted { row, .. }: Counted) -> Result<()> {
+        self.write(|connection| {
+            sums::subtract(connection, row)?;
+            connection.execute("UPDATE originals SET entry = NULL WHERE entry = ?", [row])?;
+            Ok(connection.execute("DELETE FROM ledger WHERE id = ?", [row]).map(drop)?)
+        })
+    }
+
     /// Adds a ledger row for an output whose original is not kept. The command line serves only
     /// to recognise a bypass.
     pub fn record(&self, origin: &Origin, command: &str, entry: &Entry) -> Result<()> {
-        let row = Row { time: self.now(), origin, entry, handle: None };
+        let row = NewRow { time: self.now(), origin, entry, handle: None };
         self.write(|connection| row.insert_run(connection, command))?;
         self.tidy_if_due();
         Ok(())
@@ -31,7 +48,7 @@ impl Store {
         shown: Size,
     ) -> Result<()> {
         let entry = Entry { raw_bytes: printed, shown, ..Entry::new(Way::Recall) };
-        let row = Row { time: self.now(), origin, entry: &entry, handle: Some(handle) };
+        let row = NewRow { time: self.now(), origin, entry: &entry, handle: Some(handle) };
         self.write(|connection| row.insert_undo(connection))?;
         self.tidy_if_due();
         Ok(())
@@ -85,7 +102,7 @@ impl Store {
             for (time, origin, entry) in &mut rows {
                 let time = epoch_millis(time);
                 if entry.way != Way::Rtk || !known.contains(&(time, entry.baseline.tokens)) {
-                    Row { time, origin: &origin, entry: &entry, handle: None }
+                    NewRow { time, origin: &origin, entry: &entry, handle: None }
                         .insert(connection, false)?;
                     added += 1;
                 }
@@ -110,14 +127,14 @@ impl Store {
 
 /// A ledger row about to be written.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
+pub(crate) struct NewRow<'a> {
     pub time: i64,
     pub origin: &'a Origin,
     pub entry: &'a Entry,
     pub handle: Option<Handle>,
 }
 
-impl Row<'_> {
+impl NewRow<'_> {
     /// Writes the row of a command that ran, with the costs it reveals, and returns its ID.
     pub fn insert_run(self, connection: &Connection, command: &str) -> Result<i64> {
         self.charge_instructions(connection)?;
@@ -125,7 +142,7 @@ impl Row<'_> {
             && let Some(view) = self.bypassed_view(connection, command)?
         {
             let entry = Entry { way: Way::Bypass, ..self.entry.clone() };
-            return Row { entry: &entry, handle: Some(view), ..self }.insert_undo(connection);
+            return NewRow { entry: &entry, handle: Some(view), ..self }.insert_undo(connection);
         }
         self.insert(connection, false)
     }
@@ -151,7 +168,7 @@ impl Row<'_> {
         // Without the view, this output would not have been read at all.
         let baseline = Size::default();
         let entry = Entry { filters: Vec::from_iter(filters), baseline, ..self.entry.clone() };
-        Row { entry: &entry, origin: &origin, ..self }.insert(connection, first_undo)
+        NewRow { entry: &entry, origin: &origin, ..self }.insert(connection, first_undo)
     }
 
     fn insert(self, connection: &Connection, first_undo: bool) -> Result<i64> {
@@ -201,7 +218,7 @@ impl Row<'_> {
         });
         if let Some(shown) = due.optional()? {
             let entry = Entry { shown, ..Entry::new(Way::Instructions) };
-            Row { entry: &entry, handle: None, ..self }.insert(connection, false)?;
+            NewRow { entry: &entry, handle: None, ..self }.insert(connection, false)?;
         }
         Ok(())
     }

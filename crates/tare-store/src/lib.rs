@@ -41,6 +41,7 @@ pub use decisions::{Decision, Rewrite};
 pub use entry::{Entry, Origin, Size, Usage, Way};
 pub use error::{Error, Result};
 pub use handle::Handle;
+pub use ledger::Counted;
 pub use originals::{Original, Piece, Pieces};
 pub use recording::Recording;
 pub use store::{Limits, Store};

@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use rusqlite::{OptionalExtension, Params, params};
 
+use crate::ledger::Counted;
 use crate::recording::{CHUNK_BYTES, Stream};
 use crate::time::{from_epoch_millis, millis};
 use crate::{Error, Handle, Result, Store};
@@ -66,25 +67,31 @@ impl Store {
 
     /// Whether `text` is a view that tare showed in the last minutes, but for space at its ends.
     pub fn has_just_shown(&self, text: &str) -> Result<bool> {
+        Ok(self.just_counted(text)?.is_some_and(|counted| counted.was_shrunk))
+    }
+
+    /// The ledger row of the last minutes, other than the gateway's, whose output was shown as `text`.
+    pub fn just_counted(&self, text: &str) -> Result<Option<Counted>> {
         const WINDOW: Duration = Duration::from_mins(10);
         const TRIMMED_BYTES: usize = 16;
         const MOST_CANDIDATES: usize = 8;
         let text = text.trim_ascii();
-        let handles: Vec<Handle> = self.patiently(|connection| {
-            let sql = "SELECT o.handle FROM originals o JOIN ledger ON id = entry
-                       WHERE o.time >= ?1 AND way != 'gateway' AND shown_bytes < ledger.raw_bytes
-                           AND shown_bytes BETWEEN ?2 AND ?2 + ?3
+        let candidates: Vec<(Handle, i64, bool)> = self.patiently(|connection| {
+            let sql = "SELECT o.handle, id, shown_bytes < ledger.raw_bytes
+                       FROM originals o JOIN ledger ON id = entry
+                       WHERE o.time >= ?1 AND way != 'gateway' AND shown_bytes BETWEEN ?2 AND ?2 + ?3
                        ORDER BY o.time DESC LIMIT ?4";
             let values =
                 params![self.now() - millis(WINDOW), text.len(), TRIMMED_BYTES, MOST_CANDIDATES];
             let mut statement = connection.prepare_cached(sql)?;
-            Ok(statement.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
+            Ok(statement.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?)
         })?;
         let shows_text = |handle| match self.original(handle).ok()?.view().next()? {
             Ok(Piece::Kept { bytes, .. }) => Some(bytes.trim_ascii() == text.as_bytes()),
             _ => None,
         };
-        Ok(handles.into_iter().any(|handle| shows_text(handle) == Some(true)))
+        let found = candidates.into_iter().find(|(handle, ..)| shows_text(*handle) == Some(true));
+        Ok(found.map(|(_, row, was_shrunk)| Counted { row, was_shrunk }))
     }
 
     fn find(&self, clause: &str, values: impl Params + Copy) -> Result<Option<Original>> {

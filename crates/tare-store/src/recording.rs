@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rusqlite::{Connection, params};
 
-use crate::ledger::Row;
+use crate::ledger::NewRow;
 use crate::{Entry, Error, Handle, Origin, Result, Store};
 
 /// The most that one chunk holds before compression, and so the most that is held in memory.
@@ -144,7 +144,7 @@ impl Recording {
         self.store.write(|connection| {
             let entry =
                 ending.map(|(entry, first)| first(connection).map(|()| entry)).transpose()?;
-            let row = |entry| Row { time, origin: &self.origin, entry, handle: Some(handle) };
+            let row = |entry| NewRow { time, origin: &self.origin, entry, handle: Some(handle) };
             let id = entry.map(|e| row(e).insert_run(connection, &self.command)).transpose()?;
             self.write_original(connection, state, time, id)?;
             chunks.iter().flatten().try_for_each(|chunk| chunk.write(connection, handle))

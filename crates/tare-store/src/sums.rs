@@ -15,14 +15,35 @@ pub(crate) enum Grain {
     Lifetime = 2,
 }
 
+macro_rules! ledger_rows {
+    ($condition:literal) => {
+        concat!(
+            "SELECT time / 86400000 AS day, project, agent,
+                 substr(filters, 1, instr(filters || '+', '+') - 1) AS filter, way, 1, first_undo,
+                 raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
+             FROM ledger WHERE ",
+            $condition
+        )
+    };
+}
+
 /// The ledger rows that are not yet summed, in the shape of `sums` without its grain.
-pub(crate) const NEW_ROWS: &str = "
-    SELECT time / 86400000 AS day, project, agent,
-        substr(filters, 1, instr(filters || '+', '+') - 1) AS filter, way, 1, first_undo,
-        raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
-    FROM ledger WHERE id > (SELECT entry FROM summed)";
+pub(crate) const NEW_ROWS: &str = ledger_rows!("id > (SELECT entry FROM summed)");
 
 pub(crate) fn add_new_rows(connection: &Connection) -> Result<()> {
+    add(connection, NEW_ROWS, 1)?;
+    let sql = "UPDATE summed SET entry = (SELECT coalesce(max(id), 0) FROM ledger)";
+    Ok(connection.execute_batch(sql)?)
+}
+
+/// Takes a ledger row out of the sums, if it is in them.
+pub(crate) fn subtract(connection: &Connection, id: i64) -> Result<()> {
+    let rows = format!("{} {id}", ledger_rows!("id <= (SELECT entry FROM summed) AND id ="));
+    add(connection, &rows, -1)?;
+    Ok(connection.execute_batch("DELETE FROM sums WHERE count = 0")?)
+}
+
+fn add(connection: &Connection, rows: &str, sign: i8) -> Result<()> {
     for (grain, key) in [
         (Grain::Fine, "day, project, agent, filter"),
         (Grain::Daily, "day, project, '', ''"),
@@ -33,19 +54,18 @@ pub(crate) fn add_new_rows(connection: &Connection) -> Result<()> {
             "INSERT INTO sums
              SELECT ?, {key}, way, 1, first_undo,
                  raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
-             FROM ({NEW_ROWS}) WHERE true
+             FROM ({rows}) WHERE true
              ON CONFLICT DO UPDATE SET
-                 count = count + 1,
-                 first_undos = first_undos + excluded.first_undos,
-                 raw_bytes = raw_bytes + excluded.raw_bytes,
-                 baseline_bytes = baseline_bytes + excluded.baseline_bytes,
-                 shown_bytes = shown_bytes + excluded.shown_bytes,
-                 baseline_tokens = baseline_tokens + excluded.baseline_tokens,
-                 shown_tokens = shown_tokens + excluded.shown_tokens,
-                 millis = millis + excluded.millis"
+                 count = count + {sign},
+                 first_undos = first_undos + {sign} * excluded.first_undos,
+                 raw_bytes = raw_bytes + {sign} * excluded.raw_bytes,
+                 baseline_bytes = baseline_bytes + {sign} * excluded.baseline_bytes,
+                 shown_bytes = shown_bytes + {sign} * excluded.shown_bytes,
+                 baseline_tokens = baseline_tokens + {sign} * excluded.baseline_tokens,
+                 shown_tokens = shown_tokens + {sign} * excluded.shown_tokens,
+                 millis = millis + {sign} * excluded.millis"
         );
         connection.execute(&sql, [grain as u8])?;
     }
-    let sql = "UPDATE summed SET entry = (SELECT coalesce(max(id), 0) FROM ledger)";
-    Ok(connection.execute_batch(sql)?)
+    Ok(())
 }

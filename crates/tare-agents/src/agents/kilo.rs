@@ -14,6 +14,7 @@ pub(super) static AGENT: Agent = Agent {
     home: Home { usual: ".config/kilo", moved_by: Some(("XDG_CONFIG_HOME", "kilo")) },
     cap: 50 * 1024,
     dialect: Some(plugin::answer),
+    tools: super::opencode::TOOLS,
     wiring,
     ..Agent::DEFAULT
 };

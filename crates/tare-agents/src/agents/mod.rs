@@ -1,12 +1,12 @@
-//! The agents. Each is one file and its entry here.
+//! The agents. Each is one file or folder, and its entry here.
 
 mod antigravity;
 mod claude;
 mod cline;
 mod codex;
-pub(crate) mod copilot;
+mod copilot;
 mod cursor;
-pub(crate) mod gemini;
+mod gemini;
 mod hermes;
 mod kilo;
 mod openclaw;
@@ -14,6 +14,7 @@ mod opencode;
 mod pi;
 mod windsurf;
 
+pub use self::claude::{is_preview, without_reminders};
 use crate::Agent;
 
 // An agent that is started from another inherits its marks, and the first match counts. So the

@@ -61,7 +61,7 @@ pub struct Shrunk {
 
 impl<'a> ToolResult<'a> {
     /// A call of which nothing else is known.
-    pub(crate) fn of(tool: &'a str, input: &'a Value) -> Self {
+    pub fn of(tool: &'a str, input: &'a Value) -> Self {
         Self {
             tool,
             input,

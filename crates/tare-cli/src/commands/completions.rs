@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::context::Context;
+use tare_core::Context;
 
 // clap knows only the subcommands. These leave the words after `tare PROGRAM` to the program.
 const BASH_PROGRAMS: &str = r#"

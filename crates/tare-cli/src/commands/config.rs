@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::config::Config;
-use crate::context::Context;
+use crate::rtk;
 use crate::rtk::settings::RtkConfig;
-use crate::{pipelines, user_file};
+use crate::runner::Plugin;
+use tare_core::Config;
+use tare_core::Context;
+use tare_core::user_file;
 
 const DEFAULTS: &str = r#"# Commands that are neither rewritten nor filtered, such as "curl" or "git log".
 exclude = []
@@ -30,7 +32,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     }
     writeln!(out, "Config: {}", path.display())?;
     let config = Config::load(&path)?;
-    if context.rtk().is_some()
+    let context = &context.with_config(config.clone());
+    if rtk::config().is_some()
         && let Some(theirs) = RtkConfig::path().ok().filter(|file| file.exists())
     {
         writeln!(out, "# Under the name rtk, {} counts too.", theirs.display())?;
@@ -40,8 +43,14 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     } else {
         write!(out, "# There is no such file, so these defaults apply.\n\n{DEFAULTS}")?;
     }
-    let filters = crate::user_filters::active(context);
-    let faults: Vec<_> = config.mistakes().chain(pipelines::faults(&config, &filters)).collect();
-    faults.iter().for_each(crate::warn);
+    let filters = context.settings_without_pipelines().filters;
+    let pipelines =
+        context.pipelines(&filters).into_iter().filter_map(|it| Some(it.err()?.to_string()));
+    let plugins = config.plugins.iter().filter_map(|(name, plugin)| {
+        let error = Plugin::new(name, plugin).try_out().err()?;
+        Some(format!("plugin {name}: {error:#}; it starts in / with no shell, so give full paths"))
+    });
+    let faults: Vec<_> = config.mistakes().chain(pipelines).chain(plugins).collect();
+    faults.iter().for_each(|fault| log::warn!("{fault}"));
     Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::context::Context;
 use crate::dashboard::Dashboard;
+use tare_core::Context;
 
 /// Serve a live local page of the savings, with each original beside its view
 #[derive(clap::Args)]

@@ -5,11 +5,10 @@ use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
 
 use anyhow::Context as _;
-use tare_engine::Settings;
 use tare_shell::CommandLine;
 
-use crate::capture::print_view;
-use crate::context::Context;
+use crate::runner::print_view;
+use tare_core::Context;
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -29,9 +28,10 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let command = CommandLine::parse(&args.command.to_string_lossy());
-    let settings = Settings { explain: args.explain, ..context.settings() };
+    let mut core = context.core();
+    core.settings.explain = args.explain;
     let mut input = BufReader::with_capacity(READ_BYTES, io::stdin());
-    let reports = print_view(context, &command, args.exit_code, settings, |out| {
+    let reports = print_view(&core, &command, args.exit_code, |out| {
         io::copy(&mut input, out).map(drop).context("cannot read stdin")
     })?;
     for step in reports.iter().flat_map(|report| &report.steps) {

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use serde::Serialize;
 use tare_engine::{Filter, tools};
 
-use crate::context::Context;
-use crate::layout::Format;
-use crate::user_filters;
+use crate::terminal::Format;
+use tare_core::Context;
+use tare_core::user_filters;
 
 /// List the filters, and the commands that choose them
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct ListedFilter {
     name: String,
     /// `built-in`, or the path of a file.
     source: String,
@@ -43,8 +43,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn built_in_rows() -> Vec<Row> {
-    let rows = tools().map(|tool| Row {
+fn built_in_rows() -> Vec<ListedFilter> {
+    let rows = tools().map(|tool| ListedFilter {
         name: tool.name.to_owned(),
         source: "built-in".to_owned(),
         active: true,
@@ -57,14 +57,16 @@ fn built_in_rows() -> Vec<Row> {
     rows
 }
 
-fn user_rows(context: &Context) -> Vec<Row> {
+fn user_rows(context: &Context) -> Vec<ListedFilter> {
     let mut rows = Vec::new();
-    for source in user_filters::sources(context) {
-        match source
-            .read()
-            .and_then(|text| Ok((source.parse(&text)?, source.is_trusted(&text, context))))
-        {
-            Ok((file, active)) => rows.extend(file.rules().iter().map(|rule| Row {
+    for source in context.user_filters().sources {
+        match source.read().and_then(|text| {
+            Ok((
+                user_filters::parse(&source.path, &text)?,
+                context.user_filters().is_trusted(&source, &text),
+            ))
+        }) {
+            Ok((file, active)) => rows.extend(file.rules().iter().map(|rule| ListedFilter {
                 name: rule.name().to_owned(),
                 source: source.path.display().to_string(),
                 active,
@@ -72,13 +74,13 @@ fn user_rows(context: &Context) -> Vec<Row> {
                 recognised: false,
                 summary: rule.description().to_owned(),
             })),
-            Err(error) => crate::warn(format_args!("{error:#}; ignoring this file")),
+            Err(error) => log::warn!("{error:#}; ignoring this file"),
         }
     }
     rows
 }
 
-fn write_text(rows: &[Row], out: &mut impl Write) -> io::Result<()> {
+fn write_text(rows: &[ListedFilter], out: &mut impl Write) -> io::Result<()> {
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
     for group in rows.chunk_by(|a, b| a.source == b.source) {
         let state = if group[0].active { "" } else { " (not used until you run `tare trust`)" };

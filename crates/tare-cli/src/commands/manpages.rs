@@ -11,7 +11,7 @@ use anyhow::Context as _;
 use clap::CommandFactory;
 
 use super::Cli;
-use crate::context::Context;
+use tare_core::Context;
 
 /// Write the man pages: tare(1), and one for each command
 #[derive(clap::Args)]

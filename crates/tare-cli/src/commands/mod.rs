@@ -6,17 +6,17 @@ mod dashboard;
 mod discover;
 mod filter;
 mod filters;
-pub mod gain;
+mod gain;
 mod gateway;
 mod hook;
 mod init;
 mod manpages;
 mod proxy;
-pub mod recall;
-pub mod rewrite;
+mod recall;
+mod rewrite;
 mod session;
 mod shell;
-pub mod status;
+mod status;
 mod trust;
 mod untrust;
 mod verify;
@@ -26,8 +26,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::context::Context;
-use crate::rtk::import;
+use crate::rtk::{Subcommands, import};
+use tare_core::Context;
 
 macro_rules! subcommands {
     ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
@@ -72,9 +72,6 @@ subcommands! {
     Manpages => manpages,
 }
 
-/// Names kept for later subcommands, so that a saved line runs the same program after an upgrade.
-pub const RESERVED: [&str; 6] = ["doctor", "run", "setup", "uninstall", "update", "version"];
-
 const USAGE: &str = "\
 tare <PROGRAM> [ARGS]...     Run a program and print the same facts in fewer tokens
        tare -- <PROGRAM> [ARGS]...  The same, for a program named like a command below
@@ -89,10 +86,8 @@ struct Cli {
     command: Command,
 }
 
-/// Whether `word` names a subcommand, and so not a program to run.
-pub fn exists(word: &str) -> bool {
-    word == "help" || Command::has_subcommand(word)
-}
+pub const SUBCOMMANDS: Subcommands =
+    Subcommands { exists: |word| word == "help" || Command::has_subcommand(word), run };
 
 /// Carries out the subcommand in `args`. Prints help or a usage error and exits if there is none.
 pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {

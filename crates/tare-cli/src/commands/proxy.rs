@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use tare_store::Way;
 
-use crate::context::Context;
-use crate::run::Job;
+use crate::runner::Job;
+use tare_core::Context;
 
 /// Run a program unfiltered, and log only the size of its output
 #[derive(clap::Args)]

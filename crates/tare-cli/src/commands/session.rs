@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use tare_agents::Agent;
 
-use crate::context::Context;
-use crate::history::{self, Recent, Session, readable_agent, readable_titles};
-use crate::layout::table::Align::{Left, Right};
-use crate::layout::units::{count, plural};
-use crate::layout::{Format, table};
+use crate::reports::history::{self, Recent, Session, readable_agent, readable_titles};
+use crate::terminal::table::Align::{Left, Right};
+use crate::terminal::units::{count, plural};
+use crate::terminal::{Format, table};
+use tare_core::Context;
 
 /// The end of an ID tells sessions apart. Some agents' IDs start with the time.
 const ID_CHARACTERS: usize = 8;

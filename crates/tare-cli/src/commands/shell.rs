@@ -10,11 +10,9 @@ use std::process::ExitCode;
 use rustix::fs::{FileType, fstat};
 use rustix::stdio::stdout;
 use tare_agents::{Agent, Probe};
-use tare_shell::CommandLine;
-use tare_store::Way;
 
-use crate::context::{Context, Reader, process};
-use crate::run::{self, Job};
+use crate::runner::{self, Job, process};
+use tare_core::{Context, Subject};
 
 /// Run an agent's shell and print the view of its output
 #[derive(clap::Args)]
@@ -38,14 +36,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let argv = &args.argv;
     let line = agent.and_then(|agent| (agent.line_in_script)(argv.last()?.to_str()?));
     let (Some(agent), Some(line)) = (agent, line) else {
-        return Ok(run::exec(context, argv).into());
+        return Ok(runner::exec(context, argv).into());
     };
-    let context = Context::read_by(Reader::new(agent, context), None);
-    if io::stdout().is_terminal() || tare_shell::must_run_bare(&line, &context.config().exclude) {
-        return Ok(run::exec(&context, argv).into());
+    let context = context.read_by(agent, None, None);
+    if io::stdout().is_terminal() || context.policy().exemption(Subject::Line(&line)).is_some() {
+        return Ok(runner::exec(&context, argv).into());
     }
-    let command = CommandLine::parse(&line);
-    Ok(Job { argv, command, status_is_the_commands: true, way: Way::Wrapper }.run(&context))
+    Ok(Job::of_line(argv, &line).run(&context))
 }
 
 fn is_read_by(agent: &Agent, parent: i32, context: &Context) -> bool {

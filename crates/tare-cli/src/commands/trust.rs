@@ -5,9 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use crate::context::Context;
-use crate::user_filters::trust::Approvals;
-use crate::user_filters::{self, Source};
+use tare_core::Context;
+use tare_core::user_filters::{self, Source};
 
 /// Approve the exact content of this project's filters, at a terminal
 #[derive(clap::Args)]
@@ -18,12 +17,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
-    let mut approvals = Approvals::load(context)?;
+    let mut approvals = context.user_filters().approvals()?;
     if args.list {
         approvals.files().try_for_each(|file| writeln!(io::stdout(), "{file}"))?;
         return Ok(ExitCode::SUCCESS);
     }
-    let mut sources = user_filters::sources(context);
+    let mut sources = context.user_filters().sources;
     sources.retain(|source| source.is_in_project);
     ensure!(!sources.is_empty(), "{} has no .tare/filters.toml", context.project().display());
     // An agent can be given a terminal too.
@@ -37,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for source in sources {
         let text = source.read()?;
-        source.parse(&text)?;
+        user_filters::parse(&source.path, &text)?;
         if is_approved(&source, &text)? {
             approvals.add(&source.path, &text)?;
             writeln!(io::stdout(), "Trusted, until its content changes.")?;
@@ -55,7 +54,9 @@ fn is_approved(source: &Source, text: &str) -> io::Result<bool> {
         writeln!(out, "  {}", line.chars().map(visible).collect::<String>())?;
     }
     let path = source.path.display();
-    crate::confirm(format_args!("\nThese filters can hide output from your agent. Trust {path}?"))
+    crate::terminal::confirm(format_args!(
+        "\nThese filters can hide output from your agent. Trust {path}?"
+    ))
 }
 
 /// Control and direction characters could hide part of the file from the person who reads it.

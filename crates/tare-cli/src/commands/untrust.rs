@@ -3,15 +3,14 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::context::Context;
-use crate::user_filters::trust::Approvals;
+use tare_core::Context;
 
 /// Stop using this project's filters
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_: Args, context: &Context) -> anyhow::Result<ExitCode> {
-    let removed = Approvals::load(context)?.remove_project(context.project())?;
+    let removed = context.user_filters().approvals()?.remove_project(context.project())?;
     if removed.is_empty() {
         writeln!(io::stdout(), "No filters were trusted in {}.", context.project().display())?;
     }

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use tare_engine::{Check, Filter, built_in_checks};
 
-use crate::context::Context;
-use crate::user_filters;
+use tare_core::Context;
+use tare_core::user_filters;
 
 /// Run the inline tests of built-in, user and project filters
 #[derive(clap::Args)]
@@ -25,9 +25,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let is_wanted = |name: &str| args.filter.as_ref().is_none_or(|wanted| wanted == name);
     let mut checks = built_in_checks();
     let mut is_sound = true;
-    for source in user_filters::sources(context) {
+    for source in context.user_filters().sources {
         let path = source.path.display();
-        let (file, text) = match source.read().and_then(|text| Ok((source.parse(&text)?, text))) {
+        let (file, text) = match source
+            .read()
+            .and_then(|text| Ok((user_filters::parse(&source.path, &text)?, text)))
+        {
             Ok(loaded) => loaded,
             Err(error) => {
                 writeln!(out, "FAIL {error:#}")?;
@@ -35,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
                 continue;
             }
         };
-        if !source.is_trusted(&text, context) {
+        if !context.user_filters().is_trusted(&source, &text) {
             writeln!(out, "{path} is tested, but not used until you run `tare trust`")?;
         }
         let own = file.checks();

@@ -15,9 +15,10 @@ use tare_store::report::{self, Prices, Report, Runs, Scope};
 use tare_store::{Error, Handle};
 
 use super::comparison::Comparison;
-use crate::commands::gain::{Grouping, export};
-use crate::commands::{recall, status};
-use crate::context::Context;
+use crate::reports::export;
+use crate::reports::groups::Grouping;
+use crate::wiring;
+use tare_core::Context;
 
 const LISTED_RUNS: u32 = 100;
 const EXPORTED_RUNS: u32 = 10_000;
@@ -64,7 +65,7 @@ impl Selection {
 
 async fn report(Query(selection): Query<Selection>) -> Response {
     answer(move |context| {
-        let (stores, faults) = context.stores_and_faults();
+        let (stores, faults) = context.stores().with_faults();
         let scope = selection.scope();
         let report = Report::of(&stores, &scope)?;
         let runs = report::recent(&stores, &scope, selection.runs(), LISTED_RUNS)?;
@@ -81,7 +82,7 @@ async fn report(Query(selection): Query<Selection>) -> Response {
 }
 
 async fn agents() -> Response {
-    answer(|context| Ok(Json(Vec::from_iter(status::survey(context, |_| true)?)))).await
+    answer(|context| Ok(Json(Vec::from_iter(wiring::survey(context, |_| true)?)))).await
 }
 
 async fn csv(Path(table): Path<String>, Query(selection): Query<Selection>) -> Response {
@@ -90,7 +91,7 @@ async fn csv(Path(table): Path<String>, Query(selection): Query<Selection>) -> R
         return (StatusCode::NOT_FOUND, "there is no such table").into_response();
     }
     answer(move |context| {
-        let (stores, scope) = (context.existing_stores()?, selection.scope());
+        let (stores, scope) = (context.stores().existing()?, selection.scope());
         let list = || report::recent(&stores, &scope, selection.runs(), EXPORTED_RUNS);
         let runs = grouping.is_none().then(list).transpose()?;
         let mut text = Vec::new();
@@ -104,7 +105,7 @@ async fn csv(Path(table): Path<String>, Query(selection): Query<Selection>) -> R
 async fn output(Path(id): Path<String>) -> Response {
     answer(move |context| {
         let handle: Handle = id.parse()?;
-        let original = recall::named(&context.existing_stores()?, handle)?;
+        let original = context.stores().original(handle)?;
         let run = report::run_of(&original)?;
         let comparison = Comparison::of(&original, run.as_ref(), context)?;
         Ok(Json(json!({

@@ -9,7 +9,7 @@ use tare_store::report::Run;
 
 use super::excerpt::{Excerpt, Line};
 use super::marks::{Mark, Marks};
-use crate::context::Context;
+use tare_core::Context;
 
 /// After this, the lines that are not yet paired are shown unpaired.
 const PAIRING_TIME: Duration = Duration::from_secs(5);
@@ -85,7 +85,8 @@ fn blocks(original: Vec<Line>, view: Vec<Line>, marks: &Marks) -> Vec<Block> {
 /// The indices of the lines that the view has kept, on both sides.
 fn pairs(original: &[Line], view: &[Line], marks: &Marks) -> Vec<(usize, usize)> {
     // A line that is known to be gone must not be paired with another that looks like it.
-    let may_be_kept = |(_, line): &(usize, &Line)| line.is_redrawn() || !marks.claims(line.number);
+    let may_be_kept =
+        |(_, line): &(usize, &Line)| line.is_redrawn() || !marks.has_changed(line.number);
     let candidates = original.iter().enumerate().filter(may_be_kept);
     let (indices, lefts): (Vec<_>, Vec<_>) =
         candidates.map(|(index, line)| (index, line.appearance())).unzip();

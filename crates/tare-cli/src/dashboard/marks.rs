@@ -5,23 +5,20 @@
 //! lines that the stored view really lacks.
 
 use serde::Serialize;
-use tare_engine::{Settings, Step};
+use tare_engine::{Change, Settings, Step};
 use tare_shell::CommandLine;
 use tare_store::Original;
 use tare_store::report::Run;
 
-use crate::context::Context;
-
-/// The stage that cuts the middle of a long view. Its step spans the whole output.
-const FLOOD: &str = "flood";
+use tare_core::Context;
 
 /// What the engine did to a line.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Mark {
     /// `noise`, `reshaped` or `cut`.
-    fate: String,
+    fate: &'static str,
     /// For a cut, what the line was.
-    reason: Option<String>,
+    reason: Option<&'static str>,
     /// The filter.
     by: String,
 }
@@ -34,6 +31,7 @@ pub struct Marks {
     pub is_exact: bool,
     /// In the order of their lines.
     steps: Vec<Step>,
+    /// The cut that fits a long view to the cap. Its step spans the whole output.
     flood: Option<Step>,
 }
 
@@ -45,32 +43,30 @@ impl Marks {
         context: &Context,
     ) -> Self {
         let cap = run.and_then(cap_of).unwrap_or(Settings::default().cap);
-        // No pipelines, since looking at a page must not run a plugin.
-        let settings = Settings { explain: true, cap, pipelines: Vec::new(), ..context.settings() };
+        let settings = Settings { explain: true, cap, ..context.settings_without_pipelines() };
         let command = CommandLine::parse(&original.command);
         let status = run.and_then(|run| run.entry.status);
         let handle = original.handle.to_string();
         let replayed = tare_engine::view(&command, raw, status, &handle, &settings);
         let is_exact = replayed.text == view;
         let is_mark = |step: &Step| {
-            matches!(fate(step).0, "noise" | "reshaped" | "cut")
+            mark(step).is_some()
                 && (is_exact || run.is_some_and(|run| run.entry.filters.contains(&step.by)))
         };
         let steps = replayed.report.steps.into_iter().filter(is_mark);
-        let (mut floods, steps): (Vec<_>, _) = steps.partition(|step| step.by == FLOOD);
+        let (mut floods, steps): (Vec<_>, _) =
+            steps.partition(|step| step.change == Change::Fitted);
         Self { is_exact, steps, flood: floods.pop() }
     }
 
     /// Whether a filter is known to have removed or changed the line.
-    pub fn claims(&self, number: u64) -> bool {
+    pub fn has_changed(&self, number: u64) -> bool {
         self.is_exact && self.step(number).is_some()
     }
 
     /// The mark of a line that is not in the view as it was.
     pub fn of_missing(&self, number: u64) -> Option<Mark> {
-        let step = self.step(number).or(self.flood.as_ref())?;
-        let (fate, reason) = fate(step);
-        Some(Mark { fate: fate.into(), reason: reason.map(Into::into), by: step.by.clone() })
+        mark(self.step(number).or(self.flood.as_ref())?)
     }
 
     /// The last step on the line, since each frame of a progress bar has its own.
@@ -80,8 +76,15 @@ impl Marks {
     }
 }
 
-fn fate(step: &Step) -> (&str, Option<&str>) {
-    step.action.split_once(": ").map_or((&step.action, None), |(fate, why)| (fate, Some(why)))
+fn mark(step: &Step) -> Option<Mark> {
+    let (fate, reason) = match step.change {
+        Change::Noise => ("noise", None),
+        Change::Reshaped => ("reshaped", None),
+        Change::Cut(reason) => ("cut", Some(reason)),
+        Change::Fitted => ("cut", Some("the middle, to fit the agent's cap")),
+        _ => return None,
+    };
+    Some(Mark { fate, reason, by: step.by.clone() })
 }
 
 /// The cap of the agent that read the view, which need not be the one that runs the dashboard.

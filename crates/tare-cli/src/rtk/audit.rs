@@ -1,23 +1,19 @@
-//! The log of decisions to rewrite that `RTK_HOOK_AUDIT=1` asks for, and `rtk hook-audit`.
+//! `rtk hook-audit`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context as _;
 use clap::Parser;
 use jiff::{SignedDuration, Timestamp};
-use tare_shell::CommandLine;
 
-use crate::context::Context;
+use crate::rewriter::audit::{self, SEPARATOR};
+use tare_core::Context;
 
-const FILE_NAME: &str = "hook-audit.log";
-const SEPARATOR: &str = " | ";
 const PROGRAMS_SHOWN: usize = 8;
 
 /// Count the decisions to rewrite that were logged under RTK_HOOK_AUDIT=1
@@ -29,34 +25,9 @@ struct Args {
     since: u32,
 }
 
-/// Logs what was done with `line`, if that is wanted. Arguments can hold secrets, so only the
-/// program is named.
-pub fn note(action: &str, line: &str, context: &Context) {
-    let append = || -> anyhow::Result<()> {
-        let command = CommandLine::parse(line);
-        let program = command.invocations().next().map_or("?", |first| &first.program);
-        let row =
-            [&format!("{:.0}", Timestamp::now()), action, &program.escape_debug().to_string()];
-        let folder = folder(context)?;
-        DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-        let mut options = File::options();
-        let mut file =
-            options.append(true).create(true).mode(0o600).open(folder.join(FILE_NAME))?;
-        Ok(file.write_all((row.join(SEPARATOR) + "\n").as_bytes())?)
-    };
-    if context.is_set("RTK_HOOK_AUDIT") {
-        // A log that cannot be written is no reason to hold up a command.
-        let _ = append();
-    }
-}
-
-fn folder(context: &Context) -> anyhow::Result<PathBuf> {
-    context.var("RTK_AUDIT_DIR").map_or_else(|| context.data_dir(), |folder| Ok(folder.into()))
-}
-
 pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
     let Args { since } = super::parse(args);
-    let path = folder(context)?.join(FILE_NAME);
+    let path = audit::path(context)?;
     let actions = match File::open(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Counts::new()),
         opened => opened.and_then(|file| count(BufReader::new(file), since)),

@@ -9,8 +9,8 @@ use clap::Parser;
 use serde_json::Value;
 
 use super::{feed, parse};
-use crate::context::Context;
-use crate::user_file;
+use tare_core::Context;
+use tare_core::user_file;
 
 /// Each heading, with its dependencies.
 type Groups = Vec<(String, Vec<String>)>;

@@ -9,8 +9,8 @@ use anyhow::Context as _;
 use tare_engine::Stage;
 use tare_shell::CommandLine;
 
-use crate::capture::print_view;
-use crate::context::Context;
+use crate::runner::print_view;
+use tare_core::Context;
 
 /// Shows all that `produce` writes, as the output of `command`, even if it then fails.
 pub fn show(
@@ -18,12 +18,12 @@ pub fn show(
     command: &[&str],
     produce: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
 ) -> anyhow::Result<ExitCode> {
-    if context.is_disabled() {
+    if !context.policy().is_on {
         return produce(&mut io::stdout()).map(|()| ExitCode::SUCCESS);
     }
     let words: Vec<String> = command.iter().map(ToString::to_string).collect();
     let command = CommandLine::from_argv(&words);
-    print_view(context, &command, None, context.settings(), produce).map(|_| ExitCode::SUCCESS)
+    print_view(&context.core(), &command, None, produce).map(|_| ExitCode::SUCCESS)
 }
 
 /// Shows the file at `path` as it is, but for the filters.

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::{NAME, argv};
-use crate::context::Context;
+use super::{NAME, Subcommands, argv};
+use tare_core::Context;
 
 /// Plugins refuse an old rtk, so the first number is that of the release that is answered for.
 const RTK_VERSION: &str = "0.42.4";
@@ -54,14 +54,24 @@ pub fn version(_args: &[OsString], _context: &Context) -> anyhow::Result<ExitCod
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
+pub fn telemetry(_args: &[OsString], _context: &Context) -> anyhow::Result<ExitCode> {
+    writeln!(
+        io::stdout(),
+        "tare has no telemetry: there is nothing to enable, disable or forget."
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn run(args: &[OsString], context: &Context, tare: Subcommands) -> anyhow::Result<ExitCode> {
     let name = args.first().and_then(|name| name.to_str()).unwrap_or_default();
     if let Some(text) = own_help(name) {
         writeln!(io::stdout(), "{text}")?;
-    } else if let Some(verb) = super::verb(name).filter(|_| name != "help") {
+    } else if let Some(verb) = super::verb(name) {
         return verb(&["--help".into()], context);
-    } else if name != "help" && crate::commands::exists(name) {
-        return super::subcommand(&argv(&[name, "--help"], &[]), context);
+    } else if name == "cc-economics" {
+        return tare.carry_out(&argv(&["gain", "--help"], &[]), context);
+    } else if name != "help" && (tare.exists)(name) {
+        return tare.carry_out(&argv(&[name, "--help"], &[]), context);
     } else {
         io::stdout().write_all(overview().as_bytes())?;
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{feed, parse};
-use crate::context::Context;
+use tare_core::Context;
 
 const LARGEST_FILE: u64 = 256 << 20;
 const MOST_DEPTH: u8 = 64;

@@ -9,13 +9,11 @@ use std::{env, fs, thread};
 
 use anyhow::Context as _;
 use rustix::fs::{Access, access};
-use tare_agents::install::Plan;
 
 use super::NAME;
-use crate::commands::status;
-use crate::context::Context;
-use crate::layout::short_path;
-use crate::run::find_program;
+use crate::terminal::short_path;
+use crate::wiring::{self, is_tare};
+use tare_core::Context;
 
 const PROBE_LIMIT: Duration = Duration::from_secs(5);
 
@@ -43,16 +41,6 @@ impl Kind {
             Self::Unrelated => "an unrelated program",
         }
     }
-}
-
-/// Whether a shell that is asked for `rtk` starts this binary.
-pub fn wins(context: &Context) -> bool {
-    find_program(context, NAME.as_ref()).is_some_and(|file| file.is_absolute() && is_tare(&file))
-}
-
-fn is_tare(file: &Path) -> bool {
-    let own = env::current_exe().and_then(fs::canonicalize);
-    fs::canonicalize(file).is_ok_and(|file| own.is_ok_and(|own| own == file))
 }
 
 /// Rust Type Kit is called `rtk` too, and has no `gain`.
@@ -92,29 +80,26 @@ fn made(context: &Context) -> Option<PathBuf> {
     (fs::read_link(&link).ok()?.ends_with("tare") || is_tare(&link)).then_some(link)
 }
 
-/// Makes the link, and says which `rtk` wins and what comes of each agent that is wired to it.
-pub fn install(context: &Context, is_dry_run: bool) -> anyhow::Result<()> {
-    let (site, mut out) = (context.site()?, io::stdout());
+/// Makes the link, unless tare already answers to the name. Says whether it does so now.
+pub fn install(context: &Context, is_dry_run: bool) -> anyhow::Result<bool> {
+    let (site, mut out) = (wiring::site(context)?, io::stdout());
     let first = on_path(context).next().map(|file| (Kind::of(&file), file));
     if first.as_ref().is_none_or(|(kind, _)| *kind != Kind::Tare) {
         let link = choose_place(context, first.as_ref())?;
         let place = short_path(&link, &site.home);
         if is_dry_run {
-            return Ok(writeln!(out, "Would link {place} to tare. Nothing was changed.")?);
+            writeln!(out, "Would link {place} to tare. Nothing was changed.")?;
+            return Ok(false);
         }
         create(context, &link, site.binary.as_ref()).with_context(|| place.clone())?;
         writeln!(out, "Linked {place} to tare.")?;
     }
-    status::show(context, |agent| Plan::rtk_files(&agent.wiring(&site)).next().is_some())?;
-    if super::import::history_file(context).is_ok_and(|file| file.exists()) {
-        writeln!(out, "`tare import rtk` brings rtk's history over.")?;
-    }
-    Ok(())
+    Ok(true)
 }
 
 /// A free place where the link wins, if there is one. An unrelated program is not even hidden.
 fn choose_place(context: &Context, first: Option<&(Kind, PathBuf)>) -> anyhow::Result<PathBuf> {
-    let (site, own) = (context.site()?, context.data_dir()?.join("bin"));
+    let (site, own) = (wiring::site(context)?, context.data_dir()?.join("bin"));
     let mut ahead = path_folders(context);
     if let Some((kind, file)) = first {
         let rank = ahead.iter().position(|folder| Some(folder.as_path()) == file.parent());
@@ -153,7 +138,7 @@ fn remove(context: &Context) -> anyhow::Result<()> {
 /// Takes away the link that [`install`] made. Says whether there was one.
 pub fn uninstall(context: &Context, is_dry_run: bool) -> anyhow::Result<bool> {
     let Some(link) = made(context) else { return Ok(false) };
-    let place = short_path(&link, &context.site()?.home);
+    let place = short_path(&link, &wiring::site(context)?.home);
     if is_dry_run {
         writeln!(io::stdout(), "Would remove the link {place}. Nothing was changed.")?;
     } else {
@@ -165,7 +150,7 @@ pub fn uninstall(context: &Context, is_dry_run: bool) -> anyhow::Result<bool> {
 
 /// Prints the row that says which `rtk` wins. There is none where nothing has that name.
 pub fn write_status(context: &Context) -> anyhow::Result<()> {
-    let home = context.site()?.home;
+    let home = wiring::site(context)?.home;
     let short = |path: &Path| short_path(path, &home);
     let name = |file: &Path| format!("{} ({})", Kind::of(file).describe(), short(file));
     let advice = match made(context) {

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 
 use super::{argv, program};
-use crate::context::Context;
-use crate::run::find_program;
+use crate::runner::find_program;
+use tare_core::Context;
 
 const LINTERS: [&str; 6] = ["biome", "eslint", "flake8", "mypy", "pylint", "ruff"];
 

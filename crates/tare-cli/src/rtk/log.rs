@@ -14,7 +14,7 @@ use tare_shell::CommandLine;
 
 use super::gist::TROUBLE;
 use super::{feed, parse};
-use crate::context::Context;
+use tare_core::Context;
 
 static ROUTINE: Reason = Reason::gathered("line like an earlier one", "lines like earlier ones");
 static ERRORS: Reason =

@@ -2,7 +2,7 @@
 //!
 //! A word is one of rtk's verbs, one of tare's subcommands, or else a program to run.
 
-pub mod audit;
+mod audit;
 mod deps;
 mod env;
 mod feed;
@@ -19,8 +19,7 @@ mod outline;
 mod pipe;
 mod program;
 mod read;
-mod reports;
-pub mod rewrite;
+mod rewrite;
 pub mod settings;
 mod shell;
 
@@ -28,30 +27,70 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
+use std::sync::OnceLock;
 
 use anyhow::Context as _;
 
-use crate::commands;
-use crate::context::Context;
-use crate::request::Request;
+use self::settings::RtkConfig;
+use crate::rewriter::{Alias, Rewriter};
+use crate::runner::Job;
+use tare_core::Context;
 
 const NAME: &str = "rtk";
 const SKIP_ENV: (&str, &str) = ("SKIP_ENV_VALIDATION", "1");
+
+/// Set where the binary is called `rtk`.
+static CONFIG: OnceLock<RtkConfig> = OnceLock::new();
+
+/// tare's own subcommands, which answer under rtk's name too.
+#[derive(Clone, Copy)]
+pub struct Subcommands {
+    /// Whether a word names one, and so not a program to run.
+    pub exists: fn(&str) -> bool,
+    /// Takes all the arguments, the binary's name included.
+    pub run: Verb,
+}
+
+impl Subcommands {
+    /// Rewrites lines for the name that the binary was called by.
+    pub fn rewriter(self, context: &Context) -> Rewriter<'_> {
+        let alias = config().map(|config| Alias {
+            name: NAME,
+            exclude: config.excluded_commands().cloned().collect(),
+            exempts: |line| self::config().is_some_and(|config| config.has_pattern_for(line)),
+            needs_dashes: rewrite::needs_dashes,
+        });
+        Rewriter { context, is_subcommand: self.exists, alias }
+    }
+
+    fn carry_out(self, words: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
+        const SHARED: [&str; 7] =
+            ["config", "discover", "gain", "init", "session", "trust", "verify"];
+        let is_shared = words.first().is_some_and(|word| SHARED.iter().any(|name| word == name));
+        let kept = words.iter().filter(|word| !(is_shared && is_global_flag(word))).cloned();
+        (self.run)(&[NAME.into()].into_iter().chain(kept).collect::<Vec<_>>(), context)
+    }
+}
+
+/// rtk's settings, if the binary was called by its name.
+pub fn config() -> Option<&'static RtkConfig> {
+    CONFIG.get()
+}
+
+/// The verbs that [`run`] answers with tare's subcommands or its rewriter.
+const BORROWED_VERBS: [&str; 4] = ["cc-economics", "help", "hook", "rewrite"];
 
 /// Takes the arguments after the verb.
 type Verb = fn(&[OsString], &Context) -> anyhow::Result<ExitCode>;
 
 fn verb(name: &str) -> Option<Verb> {
     Some(match name {
-        "cc-economics" => reports::economics,
         "deps" => deps::run,
         "diff" => pipe::diff,
         "env" => env::run,
         "err" => shell::errors,
         "format" => lint::format,
         "grep" => grep::run,
-        "help" | "--help" | "-h" => help::run,
-        "hook" => rewrite::hook,
         "hook-audit" => audit::run,
         "json" => json::run,
         "learn" => learn::run,
@@ -60,11 +99,10 @@ fn verb(name: &str) -> Option<Verb> {
         "pipe" => pipe::run,
         "proxy" => shell::proxy,
         "read" => read::run,
-        "rewrite" => rewrite::run,
         "run" => shell::run,
         "smart" => read::smart,
         "summary" => shell::summary,
-        "telemetry" => reports::telemetry,
+        "telemetry" => help::telemetry,
         "test" => shell::test,
         "--version" | "-V" => help::version,
         _ => return None,
@@ -77,7 +115,7 @@ pub fn is_called(args: &[OsString]) -> bool {
     name == Some(NAME.as_bytes())
 }
 
-pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: &[OsString], mut context: Context, tare: Subcommands) -> anyhow::Result<ExitCode> {
     let (flags, words) = args[1..].split_at(args[1..].iter().take_while(is_global_flag).count());
     if flags.iter().any(|flag| flag == "--skip-env") {
         let mut again = Command::new(std::env::current_exe()?);
@@ -85,23 +123,26 @@ pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
         return Err(error).context("cannot start again for --skip-env");
     }
     let Some((first, rest)) = words.split_first() else { return help::usage() };
-    if let Some(verb) = first.to_str().and_then(verb) {
-        return verb(rest, context);
+    let config = CONFIG.get_or_init(RtkConfig::load_or_warn);
+    context.limits.keeps_ledger = config.keeps_history();
+    context.limits.keeps_originals = config.saves_output();
+    let (context, name) = (&context, first.to_str().unwrap_or_default());
+    match (name, verb(name)) {
+        (_, Some(verb)) => verb(rest, context),
+        ("cc-economics", _) => tare.carry_out(&argv(&["gain", "--money"], rest), context),
+        ("help" | "--help" | "-h", _) => help::run(rest, context, tare),
+        ("hook", _) if rest.first().is_some_and(|word| word == "check") => {
+            rewrite::check(&rest[1..], &tare.rewriter(context))
+        }
+        ("rewrite", _) => Ok(rewrite::run(rest, &tare.rewriter(context))),
+        _ => match Job::requested(&[&args[..1], words].concat(), tare.exists) {
+            Some(job) if first.as_bytes().starts_with(b"-") => {
+                Ok(Job { may_be_redirected: true, ..job }.run(context))
+            }
+            Some(_) => Ok(program::run(program::respell(words.to_vec(), context), context)),
+            None => tare.carry_out(words, context),
+        },
     }
-    let args = [&args[..1], words].concat();
-    match Request::recognize(&args) {
-        Some(request) if first.as_bytes().starts_with(b"-") => Ok(request.run(context)),
-        Some(_) => Ok(program::run(program::respell(words.to_vec(), context), context)),
-        None => subcommand(words, context),
-    }
-}
-
-/// Carries out one of tare's own subcommands.
-fn subcommand(words: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
-    const SHARED: [&str; 7] = ["config", "discover", "gain", "init", "session", "trust", "verify"];
-    let is_shared = words.first().is_some_and(|word| SHARED.iter().any(|name| word == name));
-    let kept = words.iter().filter(|word| !(is_shared && is_global_flag(word))).cloned();
-    commands::run(&[NAME.into()].into_iter().chain(kept).collect::<Vec<_>>(), context)
 }
 
 /// rtk takes these anywhere. Here, those after a program's name are the program's.

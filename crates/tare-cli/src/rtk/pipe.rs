@@ -10,7 +10,7 @@ use clap::Parser;
 use tare_engine::Stage;
 
 use super::{argv, feed, log, parse, program};
-use crate::context::Context;
+use tare_core::Context;
 
 /// The names that say too little of the command, with the one whose output is meant.
 const COMMANDS: [(&str, &str); 5] = [
@@ -47,7 +47,8 @@ pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
     if let Some(command) = command_for(&name) {
         return feed::show_file(context, &command.split(' ').collect::<Vec<_>>(), stdin);
     }
-    let own = crate::user_filters::active(context).into_iter().find(|own| own.name() == name);
+    let own =
+        context.settings_without_pipelines().filters.into_iter().find(|own| own.name() == name);
     let stage = own.map(Stage::custom).or_else(|| Stage::built_in(&name));
     let stage =
         stage.with_context(|| format!("no filter is named `{name}`; see `tare filters`"))?;

@@ -10,8 +10,8 @@ use std::process::ExitCode;
 use tare_store::Way;
 
 use super::argv;
-use crate::context::Context;
-use crate::run::{Job, find_program};
+use crate::runner::{Job, find_program};
+use tare_core::Context;
 
 const SUBCOMMANDS: [(&str, &str, &[&str]); 5] = [
     ("kubectl", "pods", &["get", "pods"]),
@@ -25,14 +25,15 @@ const SUBCOMMANDS: [(&str, &str, &[&str]); 5] = [
 const NODE_TOOLS: [&str; 9] =
     ["biome", "eslint", "jest", "next", "playwright", "prettier", "prisma", "tsc", "vitest"];
 
-/// Runs `words`, which are never empty, and prints their view.
+/// Runs `words`, which are never empty, and prints their view. One of rtk's callers puts it before
+/// a program wherever that stands, even ahead of a pipe.
 pub fn run(words: Vec<OsString>, context: &Context) -> ExitCode {
-    let job = Job::new(&words, Way::Wrapper);
+    let job = Job { may_be_redirected: true, ..Job::new(&words, Way::Wrapper) };
     if context.var("RTK_TOML_DEBUG").is_some() {
-        for filter in crate::user_filters::active(context) {
+        for filter in context.settings_without_pipelines().filters {
             let verdict =
                 if filter.applies_to(&job.command) { "matches" } else { "does not match" };
-            crate::warn(format_args!("filter {} {verdict}", filter.name()));
+            log::warn!("filter {} {verdict}", filter.name());
         }
     }
     job.run(context)

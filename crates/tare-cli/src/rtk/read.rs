@@ -11,7 +11,7 @@ use clap::{Parser, ValueEnum};
 
 use super::outline::Outline;
 use super::{argv, feed, parse, program};
-use crate::context::Context;
+use tare_core::Context;
 
 const LONGEST_LINE: u64 = 64 << 20;
 
@@ -79,7 +79,7 @@ pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
         for file in &args.files {
             // As with cat, a file that is missing does not keep the others from being shown.
             if let Err(error) = args.print(file, out) {
-                crate::warn(format_args!("{error:#}"));
+                log::warn!("{error:#}");
                 status = ExitCode::FAILURE;
             }
         }

@@ -9,19 +9,12 @@ use serde::Deserialize;
 use tare_shell::CommandLine;
 
 use super::NAME;
-use crate::user_file;
+use tare_core::user_file;
+use tare_core::user_filters::rtk_config_dir;
 
 /// rtk's folder for data. It may not exist.
 pub fn data_dir() -> anyhow::Result<PathBuf> {
     Ok(etcetera::base_strategy::choose_native_strategy()?.data_dir().join(NAME))
-}
-
-/// rtk's folder for settings. On macOS both are in `Application Support`.
-pub fn config_dir() -> anyhow::Result<PathBuf> {
-    if cfg!(target_os = "macos") {
-        return data_dir();
-    }
-    Ok(etcetera::choose_base_strategy()?.config_dir().join(NAME))
 }
 
 /// Any other key is ignored, so that the file of a later rtk loads too.
@@ -53,7 +46,13 @@ struct Tracking {
 
 impl RtkConfig {
     pub fn path() -> anyhow::Result<PathBuf> {
-        Ok(config_dir()?.join("config.toml"))
+        Ok(rtk_config_dir()?.join("config.toml"))
+    }
+
+    /// A faulty file gets one warning, and the defaults.
+    pub fn load_or_warn() -> Self {
+        let warn = |error: &anyhow::Error| log::warn!("{error:#}; ignoring this file");
+        Self::path().and_then(|path| Self::load(&path).inspect_err(warn)).unwrap_or_default()
     }
 
     /// Reads the file at `path`. A missing file means the defaults.

@@ -10,8 +10,8 @@ use tare_store::Way;
 
 use super::gist::Gist;
 use super::{NAME, argv, feed, is_global_flag, program};
-use crate::context::Context;
-use crate::run::{Job, exec, find_program};
+use crate::runner::{Job, exec, find_program};
+use tare_core::Context;
 
 const COMPARISONS: [&str; 15] = [
     "=", "==", "!=", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef", "-a",
@@ -56,7 +56,7 @@ pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
 fn run_for_gist(words: Vec<OsString>, gist: Gist, context: &Context) -> ExitCode {
     let mut stages = feed::stages(&["default"]);
     stages.push(Stage::custom(Arc::new(gist)));
-    program::run(words, &context.with_stages(stages))
+    Job::new(&words, Way::Wrapper).run(&context.with_stages(stages))
 }
 
 /// The program and arguments that `args` stand for. One argument is a shell line. Several keep

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
-use super::listing::{Listing, Row};
+use super::listing::{ListedLine, Listing};
 
 /// An earlier result, or one field of an earlier call.
 pub(super) struct Text<'a> {
@@ -15,7 +15,7 @@ pub(super) struct Text<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Occurrence {
     text: u32,
     row: u32,
     /// The entry before this one with the same hash.
@@ -25,7 +25,7 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Index<'a> {
     pub texts: Vec<Text<'a>>,
-    entries: Vec<Entry>,
+    entries: Vec<Occurrence>,
     newest: FxHashMap<NonZeroU32, u32>,
 }
 
@@ -36,17 +36,21 @@ impl<'a> Index<'a> {
     }
 
     pub fn add(&mut self, text: Text<'a>) {
-        for (row, &Row { hash, .. }) in text.listing.rows.iter().enumerate() {
+        for (row, &ListedLine { hash, .. }) in text.listing.rows.iter().enumerate() {
             if let Some(hash) = hash {
                 let older = self.newest.insert(hash, self.entries.len() as u32);
-                self.entries.push(Entry { text: self.texts.len() as u32, row: row as u32, older });
+                self.entries.push(Occurrence {
+                    text: self.texts.len() as u32,
+                    row: row as u32,
+                    older,
+                });
             }
         }
         self.texts.push(text);
     }
 
     /// Each text and row that may hold `row`'s text, newest first.
-    pub fn places(&self, row: Row) -> impl Iterator<Item = (usize, usize)> {
+    pub fn places(&self, row: ListedLine) -> impl Iterator<Item = (usize, usize)> {
         let entry = |at: u32| self.entries[at as usize];
         let newest = row.hash.and_then(|hash| self.newest.get(&hash)).map(|&at| entry(at));
         std::iter::successors(newest, move |last| last.older.map(entry))

@@ -24,7 +24,7 @@ pub(super) enum Numbering {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct ListedLine {
     start: usize,
     /// Where the text after the number starts.
     body: usize,
@@ -38,11 +38,11 @@ pub(super) struct Row {
 
 /// Keeps what a conversation works out about one text, for the next that holds the same text.
 #[derive(Default)]
-pub struct Digest(OnceLock<(Option<Numbering>, Vec<Row>)>);
+pub struct Digest(OnceLock<(Option<Numbering>, Vec<ListedLine>)>);
 
 pub(super) struct Listing<'a> {
     text: Cow<'a, str>,
-    pub rows: Cow<'a, [Row]>,
+    pub rows: Cow<'a, [ListedLine]>,
 }
 
 impl<'a> Listing<'a> {
@@ -52,9 +52,10 @@ impl<'a> Listing<'a> {
         let mut start = 0;
         let mut rows = Vec::with_capacity(memchr_iter(b'\n', bytes).count() + 1);
         for end in memchr_iter(b'\n', bytes).chain(unfinished) {
-            let plain = Row { start, body: start, end, number: None, is_match: false, hash: None };
+            let plain =
+                ListedLine { start, body: start, end, number: None, is_match: false, hash: None };
             let row = numbering.and_then(|it| numbered(bytes, plain, it)).unwrap_or(plain);
-            rows.push(Row { hash: hash(&bytes[row.body..end]), ..row });
+            rows.push(ListedLine { hash: hash(&bytes[row.body..end]), ..row });
             start = end + 1;
         }
         let mut listing = Self { text, rows: rows.into() };
@@ -128,7 +129,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn numbered(text: &[u8], row: Row, numbering: Numbering) -> Option<Row> {
+fn numbered(text: &[u8], row: ListedLine, numbering: Numbering) -> Option<ListedLine> {
     let line = &text[row.start..row.end];
     let line = &line[line.iter().take_while(|&&byte| byte == b' ').count()..];
     let (digits, rest) = line.split_at(line.iter().take_while(|b| b.is_ascii_digit()).count());
@@ -139,7 +140,7 @@ fn numbered(text: &[u8], row: Row, numbering: Numbering) -> Option<Row> {
         (Numbering::Search, [b':' | b'-', body @ ..]) => body,
         (Numbering::Search, _) => return None,
     };
-    Some(Row {
+    Some(ListedLine {
         body: row.end - body.len(),
         number: Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))),
         is_match: numbering == Numbering::Search && rest.starts_with(b":"),

@@ -25,12 +25,12 @@ use crate::{guard, render};
 ///
 /// The caller gives each a tag of its choice, and is told the tags that a view depends on.
 #[derive(Default)]
-pub struct Conversation<'a> {
+pub struct EarlierText<'a> {
     calls: Vec<CallName<'a>>,
     index: Index<'a>,
 }
 
-/// Names a call within its [`Conversation`].
+/// Names a call within its [`EarlierText`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallId(usize);
 
@@ -59,7 +59,7 @@ pub struct Candidate<'a> {
     pub handle: &'a str,
 }
 
-impl<'a> Conversation<'a> {
+impl<'a> EarlierText<'a> {
     /// A shorter text holds nothing that would pay for a note.
     pub const LEAST_BYTES: usize = 100;
 
@@ -69,10 +69,22 @@ impl<'a> Conversation<'a> {
         self.index.reserve(bytes / USUAL_LINE_BYTES);
     }
 
-    /// Adds a call. The texts in its input, such as a written file, can be pointed to.
+    /// Adds a call of a tool that nothing declares.
+    #[deprecated = "use `add`, which is told whether the tool numbers lines"]
     pub fn add_call(&mut self, tool: &'a str, input: &'a Value, tag: u128) -> CallId {
+        self.add(tool, input, input.get("file_path").or(input.get("filePath")).is_some(), tag)
+    }
+
+    /// Adds a call. The texts in its input, such as a written file, can be pointed to.
+    pub fn add(
+        &mut self,
+        tool: &'a str,
+        input: &'a Value,
+        numbers_lines: bool,
+        tag: u128,
+    ) -> CallId {
         let id = CallId(self.calls.len());
-        self.calls.push(CallName::new(tool, input));
+        self.calls.push(CallName::new(tool, input, numbers_lines));
         let mut pending = vec![("input", input)];
         while let Some((field, value)) = pending.pop() {
             match value {

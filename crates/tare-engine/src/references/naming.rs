@@ -9,9 +9,6 @@ use crate::render::{Source, Subject};
 
 /// How much of a command or a pattern is quoted.
 const QUOTED_CHARS: usize = 48;
-/// Tools that put a number before each line of a file. In another's result, it is the file's own.
-const NUMBERING_TOOLS: &[&str] =
-    &["Edit", "MultiEdit", "Read", "str_replace_based_edit_tool", "str_replace_editor"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Topic<'a> {
@@ -29,15 +26,11 @@ pub(super) struct CallName<'a> {
 
 impl<'a> CallName<'a> {
     /// Parses no command line: this runs for every call of every request.
-    pub fn new(tool: &'a str, input: &'a Value) -> Self {
+    pub fn new(tool: &'a str, input: &'a Value, numbers_lines: bool) -> Self {
         let (pattern, path) = (input["pattern"].as_str(), call::path(input));
         let (topic, numbering) = match (pattern, path, command(input)) {
             (Some(pattern), ..) => (Topic::Words(pattern), Some(Numbering::Search)),
-            (_, Some(path), _) => {
-                // OpenCode's `read` numbers lines and Pi's does not. Their inputs differ.
-                let numbers = NUMBERING_TOOLS.contains(&tool) || input.get("filePath").is_some();
-                (Topic::File(path), numbers.then_some(Numbering::File))
-            }
+            (_, Some(path), _) => (Topic::File(path), numbers_lines.then_some(Numbering::File)),
             (.., Some(line)) => (Topic::Words(without_cd(line)), numbering_of(without_cd(line))),
             _ => (Topic::Unknown, None),
         };

@@ -38,7 +38,7 @@ pub(super) fn add<'a>(events: &mut Events<'a>, message: Message<'a>) {
             for Call { id, function } in message.tool_calls.decode::<Vec<_>>().unwrap_or_default() {
                 events.add_call(id, function.name.string(), function.arguments.arguments());
             }
-            events.list.push(Event::Answer);
+            events.add(Event::Answer);
         }
         _ => {}
     }

@@ -69,6 +69,6 @@ impl<'a> Raw<'a> {
 }
 
 /// Where `part`, a slice of `whole`, starts in it.
-pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
+pub(super) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::event::Event;
+use super::event::Placed;
 use crate::api::Api;
 
 /// A message is looked up by its start, since its end is not yet known. This much mostly holds a
@@ -17,10 +17,10 @@ const MOST_ALIKE: usize = 8;
 const MOST_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
-pub(crate) struct Memory(Mutex<Shelves>);
+pub(crate) struct Memory(Mutex<Index>);
 
 #[derive(Default)]
-struct Shelves {
+struct Index {
     by_start: FxHashMap<(Api, u64), Vec<Known>>,
     bytes: usize,
 }
@@ -29,33 +29,33 @@ struct Shelves {
 struct Known {
     length: usize,
     hash: u128,
-    events: Arc<[Event]>,
+    events: Arc<[Placed]>,
 }
 
 impl Memory {
     /// The length and the events of the message that `rest` starts with.
-    pub(super) fn recall(&self, api: Api, rest: &[u8]) -> Option<(usize, Arc<[Event]>)> {
-        let alike = self.shelves().by_start.get(&start(api, rest)?)?.clone();
+    pub(super) fn recall(&self, api: Api, rest: &[u8]) -> Option<(usize, Arc<[Placed]>)> {
+        let alike = self.index().by_start.get(&start(api, rest)?)?.clone();
         let is_there = |it: &Known| rest.get(..it.length).map(xxh3_128) == Some(it.hash);
         alike.into_iter().rfind(is_there).map(|it| (it.length, it.events))
     }
 
     /// `message` is an object or an array, so that no longer value can start with it.
-    pub(super) fn keep(&self, api: Api, message: &[u8], events: &Arc<[Event]>) {
+    pub(super) fn keep(&self, api: Api, message: &[u8], events: &Arc<[Placed]>) {
         let length = message.len();
         let Some(start) = start(api, message).filter(|_| length <= MOST_BYTES) else { return };
         let known = Known { length, hash: xxh3_128(message), events: Arc::clone(events) };
-        let mut shelves = self.shelves();
-        if shelves.bytes + length > MOST_BYTES {
-            *shelves = Shelves::default();
+        let mut index = self.index();
+        if index.bytes + length > MOST_BYTES {
+            *index = Index::default();
         }
-        let alike = shelves.by_start.entry(start).or_default();
+        let alike = index.by_start.entry(start).or_default();
         let freed = if alike.len() == MOST_ALIKE { alike.remove(0).length } else { 0 };
         alike.push(known);
-        shelves.bytes = shelves.bytes + length - freed;
+        index.bytes = index.bytes + length - freed;
     }
 
-    fn shelves(&self) -> MutexGuard<'_, Shelves> {
+    fn index(&self) -> MutexGuard<'_, Index> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn add<'a>(events: &mut Events<'a>, message: Message<'a>) {
     let blocks = match message.content {
         Some(Content::Blocks(blocks)) => blocks,
         Some(Content::Text(text)) if role == "user" => {
-            return events.list.push(Event::Prompt(text));
+            return events.add(Event::Prompt(text));
         }
         _ => Vec::new(),
     };
@@ -48,7 +48,7 @@ pub(super) fn add<'a>(events: &mut Events<'a>, message: Message<'a>) {
             "text" if role == "user" => events.add_prompt(block.text),
             // One with no summary has failed, and the provider ignores it.
             "compaction" if block.content.is_given() => events.add_compaction(block.content),
-            "tool_use" if is_program(block.caller) => events.list.push(Event::HiddenCall),
+            "tool_use" if is_program(block.caller) => events.add(Event::HiddenCall),
             "tool_use" => events.add_call(block.id, block.name.string(), block.input.value()),
             "tool_result" => {
                 let is_error = block.is_error.decode().unwrap_or(false);
@@ -58,7 +58,7 @@ pub(super) fn add<'a>(events: &mut Events<'a>, message: Message<'a>) {
         }
     }
     if role == "assistant" {
-        events.list.push(Event::Answer);
+        events.add(Event::Answer);
     }
 }
 

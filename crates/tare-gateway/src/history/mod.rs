@@ -12,32 +12,32 @@ mod memory;
 mod messages;
 mod responses;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
 use self::cursor::Cursor;
-use self::event::Events;
-pub(crate) use self::event::{Event, Output, ToolCall};
-pub(crate) use self::json::offset_in;
+use self::event::{Event, Events, Placed};
+use self::json::offset_in;
 pub(crate) use self::memory::Memory;
 use crate::api::Api;
 
 #[derive(Default)]
 pub(crate) struct History {
     /// Where each message starts in the body, and what it says.
-    messages: Vec<(usize, Arc<[Event]>)>,
-    allows_edits: bool,
+    messages: Vec<(usize, Arc<[Placed]>)>,
 }
 
 impl History {
     /// `None` if the body is not a conversation.
     pub fn read(api: Api, body: &str, memory: &Memory) -> Option<Self> {
         let list = if api == Api::Responses { "input" } else { "messages" };
-        let (mut history, mut cursor) = (Self::default(), Cursor::new(body));
+        let (mut history, mut cursor, mut allows_edits) =
+            (Self::default(), Cursor::new(body), false);
         cursor.object(|field, cursor| {
             if field != list {
-                history.allows_edits |= edits::allows_edits(field, cursor.value()?);
+                allows_edits |= edits::allows_edits(field, cursor.value()?);
                 return Some(());
             }
             // Of two fields with one name, parsers take the last.
@@ -49,21 +49,23 @@ impl History {
                 Some(())
             })
         })?;
+        history.messages.extend(allows_edits.then(|| (0, [(Event::UnsureHistory, 0..0)].into())));
         cursor.rest().is_empty().then_some(history)
     }
 
-    /// Each event, with where its message starts in the body.
-    pub fn events(&self) -> impl Iterator<Item = (usize, &Event)> {
-        self.messages.iter().flat_map(|(start, events)| events.iter().map(|it| (*start, it)))
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.messages.iter().flat_map(|(_, events)| events.iter().map(|(event, _)| event))
     }
 
-    /// Whether the model may be shown other earlier text than the request has.
-    pub fn may_be_edited(&self) -> bool {
-        self.allows_edits || self.events().any(|(_, event)| matches!(event, Event::SharedList))
+    /// For each event that is an output, where its JSON string is in the body.
+    pub fn places(&self) -> impl Iterator<Item = Range<usize>> {
+        self.messages.iter().flat_map(|(start, events)| {
+            events.iter().map(move |(_, place)| start + place.start..start + place.end)
+        })
     }
 }
 
-fn read_message(api: Api, cursor: &mut Cursor, memory: &Memory) -> Option<Arc<[Event]>> {
+fn read_message(api: Api, cursor: &mut Cursor, memory: &Memory) -> Option<Arc<[Placed]>> {
     let rest = cursor.rest();
     if let Some((length, events)) = memory.recall(api, rest.as_bytes()) {
         return cursor.skip(length).map(|()| events);

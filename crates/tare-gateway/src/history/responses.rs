@@ -25,9 +25,12 @@ pub(super) struct Item<'a> {
 
 pub(super) fn add<'a>(events: &mut Events<'a>, item: Item<'a>) {
     let (kind, role) = (item.r#type.word(), item.role.word());
-    events.list.extend(item.agent.is_given().then_some(Event::SharedList));
+    // Several agents share the list, and each sees only its own items.
+    if item.agent.is_given() {
+        events.add(Event::UnsureHistory);
+    }
     match &*kind {
-        _ if is_program(item.caller) => events.list.push(Event::HiddenCall),
+        _ if is_program(item.caller) => events.add(Event::HiddenCall),
         "function_call" => {
             events.add_call(item.call_id, item.name.string(), item.arguments.arguments());
         }
@@ -52,6 +55,6 @@ pub(super) fn add<'a>(events: &mut Events<'a>, item: Item<'a>) {
         || kind.ends_with("_call")
         || matches!(&*kind, "reasoning" | "program" | "mcp_approval_request");
     if is_the_models || is_reference {
-        events.list.push(Event::Answer);
+        events.add(Event::Answer);
     }
 }

@@ -16,9 +16,6 @@ const HOP_BY_HOP: [&str; 9] = [
     "upgrade",
 ];
 
-/// How an agent's `User-Agent` starts, and its name in the ledger.
-const AGENTS: [(&str, &str); 4] =
-    [("claude-cli/", "claude"), ("codex", "codex"), ("opencode/", "opencode"), ("pi/", "pi")];
 const SESSION_HEADERS: [&str; 2] = ["x-claude-code-session-id", "session-id"];
 
 pub(super) fn remove_hop_by_hop(headers: &mut HeaderMap) {
@@ -33,11 +30,13 @@ pub(super) fn remove_hop_by_hop(headers: &mut HeaderMap) {
 pub(super) fn origin(headers: &HeaderMap, project: &str) -> Origin {
     let text = |name: &str| headers.get(name)?.to_str().ok();
     let user_agent = text(USER_AGENT.as_str()).unwrap_or_default();
-    let agent = AGENTS.iter().find(|(start, _)| user_agent.starts_with(start));
+    let agent = tare_agents::all().iter().find(|agent| {
+        agent.proxying.as_ref().is_some_and(|it| user_agent.starts_with(it.user_agent))
+    });
     // Only a known agent's header is sure to hold an id and no secret.
     let session = agent.and_then(|_| SESSION_HEADERS.into_iter().find_map(text));
     Origin {
-        agent: agent.map_or("", |(_, name)| name).to_owned(),
+        agent: agent.map_or("", |agent| agent.name).to_owned(),
         session: session.unwrap_or_default().to_owned(),
         ..Origin::project(project)
     }

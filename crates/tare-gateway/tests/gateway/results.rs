@@ -119,6 +119,28 @@ fn a_hooks_view_with_no_note_is_not_filtered_again() {
 }
 
 #[test]
+fn a_result_that_the_wiring_has_counted_is_counted_once() {
+    let rig = Rig::new();
+    for (step, saves) in [(shell("date", "Monday\n"), false), (test_run(), true)] {
+        rig.store().reset_ledger().unwrap();
+        let mut recording = rig.store().begin(Origin::default(), "any").unwrap();
+        recording.append_view(step.result.as_bytes());
+        let size = Size { bytes: step.result.len() as u64, tokens: 9 };
+        let entry = Entry {
+            raw_bytes: size.bytes,
+            baseline: size,
+            shown: size,
+            ..Entry::new(Way::Wrapper)
+        };
+        recording.finish(&entry).unwrap();
+        rig.turn(Api::Messages, &[step]);
+        let total = rig.report().own.total;
+        assert_eq!((total.commands, total.baseline.bytes), (1, size.bytes));
+        assert_eq!(total.saved_tokens() > 0, saves);
+    }
+}
+
+#[test]
 fn a_pipeline_applies_to_a_file_read() {
     let mut rig = Rig::new();
     let (file, api) = (source("a", 30), Api::Messages);

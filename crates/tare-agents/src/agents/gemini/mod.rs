@@ -4,6 +4,7 @@
 //! the view is written to a file, and a tail call reads it.
 
 mod policy;
+mod transcript;
 
 use std::fs;
 use std::io::Write;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::hook::{Host, ToolResult, rewritten};
 use crate::install::{Edit, Wiring};
-use crate::{Agent, Home, Marks, Probe, Site, transcripts};
+use crate::{Agent, Home, Marks, Probe, Site};
 
 pub(super) static AGENT: Agent = Agent {
     name: "gemini",
@@ -26,12 +27,12 @@ pub(super) static AGENT: Agent = Agent {
     dialect: Some(answer),
     restriction: policy::restriction,
     obstacle: Some(policy::obstacle),
-    transcripts: Some(&transcripts::gemini::FORMAT),
+    transcripts: Some(&transcript::FORMAT),
     wiring,
     ..Agent::DEFAULT
 };
 
-pub(crate) const SHELL_TOOL: &str = "run_shell_command";
+const SHELL_TOOL: &str = "run_shell_command";
 const READ_TOOL: &str = "read_file";
 const VIEW_PREFIX: &str = "tare-view-";
 const OPENING: &str = "<untrusted_context>\n";
@@ -107,7 +108,7 @@ fn replace(event: &Value, host: &dyn Host) -> Option<Value> {
 }
 
 /// The tool's own output, between the agent's words before and after it.
-pub(crate) fn split(text: &str, is_shell: bool) -> Option<(&str, &str, &str)> {
+fn split(text: &str, is_shell: bool) -> Option<(&str, &str, &str)> {
     let mut output = text.strip_prefix(OPENING).unwrap_or(text);
     if is_shell {
         // Any other start is a time-out, a refusal or a command in the background.
@@ -125,7 +126,7 @@ pub(crate) fn split(text: &str, is_shell: bool) -> Option<(&str, &str, &str)> {
 }
 
 /// The status in the lines that follow an output. A success has no line of its own.
-pub(crate) fn exit_code(after: &str, is_shell: bool) -> Option<i32> {
+fn exit_code(after: &str, is_shell: bool) -> Option<i32> {
     let status = after.lines().find_map(|line| line.strip_prefix(TRAILERS[0])?.parse().ok());
     status.or((is_shell && !after.contains(TRAILERS[1])).then_some(0))
 }

@@ -3,12 +3,14 @@
 use serde_json::{Value, json};
 
 use super::{Args, Report};
-use crate::context::Context;
-use crate::history::Group;
+use crate::reports::history::Group;
+use crate::wiring;
+use tare_core::Context;
 
 pub fn of(report: &Report, args: &Args, context: &Context) -> Value {
     let findings = &report.findings;
-    let is_installed = |name| tare_agents::named(name).is_some_and(|agent| context.is_wired(agent));
+    let is_installed =
+        |name| tare_agents::named(name).is_some_and(|agent| wiring::is_wired(context, agent));
     json!({
         "sessions_scanned": report.session_count(),
         "total_commands": findings.commands,

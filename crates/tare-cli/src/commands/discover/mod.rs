@@ -10,9 +10,9 @@ use std::process::ExitCode;
 
 use tare_agents::Agent;
 
-use crate::context::Context;
-use crate::history::{self, Findings, Group, Recent, Selection, readable_agent};
-use crate::layout::Format;
+use crate::reports::history::{self, Findings, Group, Recent, Selection, readable_agent};
+use crate::terminal::Format;
+use tare_core::Context;
 
 /// Show what tare would have saved in your agents' past sessions
 #[derive(clap::Args)]

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use super::{Args, Report};
-use crate::context::Context;
-use crate::history::{Findings, Group, Selection, readable_titles};
-use crate::layout::table::Align::{Left, Right};
-use crate::layout::units::{count, percent, plural};
-use crate::layout::{clipped, printable, table};
+use crate::reports::history::{Findings, Group, Selection, readable_titles};
+use crate::terminal::table::Align::{Left, Right};
+use crate::terminal::units::{count, percent, plural};
+use crate::terminal::{clipped, printable, table};
+use crate::wiring;
+use tare_core::Context;
 
 const EXAMPLE_COLUMNS: usize = 44;
 
@@ -124,7 +125,8 @@ fn remarks(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
 
 fn next_step(out: &mut impl Write, report: &Report, context: &Context) -> io::Result<()> {
     let agents = report.would_gain.iter().filter_map(|name| tare_agents::named(name));
-    let (wired, unwired): (Vec<_>, Vec<_>) = agents.partition(|agent| context.is_wired(agent));
+    let (wired, unwired): (Vec<_>, Vec<_>) =
+        agents.partition(|agent| wiring::is_wired(context, agent));
     if !wired.is_empty() {
         let titles = Vec::from_iter(wired.iter().map(|agent| agent.title)).join(", ");
         writeln!(out, "tare is now wired into {titles}; `tare status` checks that it works.")?;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use tare_store::report::Timeline;
 
-use crate::layout::table;
-use crate::layout::table::Align::{Left, Right};
-use crate::layout::units::{bar, count};
+use crate::terminal::table;
+use crate::terminal::table::Align::{Left, Right};
+use crate::terminal::units::{bar, count};
 
 const DAYS: usize = 30;
 const WIDTH: u8 = 48;

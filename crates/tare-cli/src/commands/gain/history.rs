@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use jiff::Timestamp;
 use tare_store::report::Run;
 use tare_store::{Entry, Way};
 
-use crate::layout::table::Align::{Left, Right};
-use crate::layout::units::count;
-use crate::layout::{clipped, table};
+use crate::reports::export::timestamp;
+use crate::terminal::table::Align::{Left, Right};
+use crate::terminal::units::count;
+use crate::terminal::{clipped, table};
 
 const COMMAND_COLUMNS: usize = 48;
 
@@ -39,10 +39,6 @@ pub fn print(out: &mut impl Write, runs: &[Run], only_unfiltered: bool) -> io::R
         ]
     };
     table::print(out, columns, runs.iter().map(row))
-}
-
-pub fn timestamp(run: &Run) -> Timestamp {
-    Timestamp::try_from(run.time).unwrap_or(Timestamp::MAX)
 }
 
 fn describe(run: &Run) -> String {

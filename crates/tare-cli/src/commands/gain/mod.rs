@@ -1,6 +1,5 @@
 //! `tare gain`: what tare has saved. Its flags, JSON and CSV are a superset of rtk's.
 
-pub mod export;
 mod graph;
 mod groups;
 mod history;
@@ -14,8 +13,9 @@ use clap::ValueEnum;
 use tare_store::Store;
 use tare_store::report::{self, Prices, Report, Run, Runs, Scope};
 
-pub use self::groups::Grouping;
-use crate::context::Context;
+use crate::reports::export;
+use crate::reports::groups::Grouping;
+use tare_core::Context;
 
 /// Show what tare has saved
 #[derive(clap::Args)]
@@ -124,7 +124,7 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
-    let stores = context.existing_stores()?;
+    let stores = context.stores().existing()?;
     if args.reset {
         return reset(&stores, args.yes);
     }
@@ -142,7 +142,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         }
         // As in rtk, whose callers expect an empty stdout.
         Format::Csv if args.groupings().is_empty() && runs.is_none() => {
-            crate::warn("CSV has no summary; add --all, --daily, --by GROUP or --history");
+            log::warn!("CSV has no summary; add --all, --daily, --by GROUP or --history");
         }
         Format::Csv => export::csv(out, &report, &args.groupings(), runs)?,
         Format::Text => {
@@ -192,7 +192,7 @@ fn reset(stores: &[Store], is_confirmed: bool) -> anyhow::Result<ExitCode> {
             io::stdin().is_terminal(),
             "--reset empties the ledger for good; add --yes to confirm"
         );
-        let is_sure = crate::confirm("Empty the ledger of all projects, for good?")?;
+        let is_sure = crate::terminal::confirm("Empty the ledger of all projects, for good?")?;
         ensure!(is_sure, "the ledger is unchanged");
     }
     for store in stores {

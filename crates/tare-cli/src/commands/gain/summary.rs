@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use tare_store::Size;
 use tare_store::report::{Billed, Prices, Report, Scope, Timeline, Totals};
 
-use crate::layout::table::Align::{Left, Right};
-use crate::layout::units::{count, dollars, percent, plural};
-use crate::layout::{printable, table};
+use crate::terminal::table::Align::{Left, Right};
+use crate::terminal::units::{count, dollars, percent, plural};
+use crate::terminal::{printable, table};
 
 const FIRST_STEPS: &str = "
   tare git log    try it on one command

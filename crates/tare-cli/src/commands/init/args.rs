@@ -3,7 +3,8 @@
 use anyhow::anyhow;
 use tare_agents::{Agent, Mode};
 
-use crate::context::Context;
+use crate::wiring;
+use tare_core::Context;
 
 /// Wire tare into the coding agents on this machine
 ///
@@ -85,7 +86,9 @@ impl Args {
         if self.names_any() || self.as_rtk {
             return self.is_named(agent);
         }
-        self.uninstall || context.has_agent(agent) || (self.global && agent.name == "claude")
+        self.uninstall
+            || wiring::has_agent(context, agent)
+            || (self.global && agent.name == "claude")
     }
 
     pub fn mode(&self) -> Mode {

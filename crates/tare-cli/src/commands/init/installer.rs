@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal, Write};
 
 use tare_agents::install::{Plan, Receipts, Wiring};
 use tare_agents::{Agent, Mode, Site};
-use tare_store::Size;
+use tare_core::Tally;
 
 use super::{Args, preview};
-use crate::context::Context;
-use crate::layout::short_path;
+use crate::terminal::short_path;
+use crate::wiring;
+use tare_core::Context;
 
 /// One run of `tare init`.
 pub struct Installer<'a> {
@@ -21,10 +22,10 @@ pub struct Installer<'a> {
 
 impl<'a> Installer<'a> {
     pub fn new(args: &'a Args, context: &'a Context) -> anyhow::Result<Self> {
-        let site = Site { is_global: args.global, mode: args.mode(), ..context.site()? };
+        let site = Site { is_global: args.global, mode: args.mode(), ..wiring::site(context)? };
         let may_ask =
             !args.yes && !args.dry_run && io::stdin().is_terminal() && io::stdout().is_terminal();
-        Ok(Self { args, context, site, receipts: context.receipts()?, may_ask })
+        Ok(Self { args, context, site, receipts: wiring::receipts(context)?, may_ask })
     }
 
     /// Installs into one agent, or uninstalls. Says whether there was anything to tell.
@@ -95,7 +96,7 @@ impl<'a> Installer<'a> {
         let finding =
             format!("{} uses rtk ({file}), and tare leaves rtk's output alone.", agent.title);
         if self.may_ask {
-            return Ok(crate::confirm(format_args!("{finding} Take rtk out?"))?);
+            return Ok(crate::terminal::confirm(format_args!("{finding} Take rtk out?"))?);
         }
         writeln!(io::stdout(), "{finding} To take rtk out, add --replace-rtk.")?;
         Ok(false)
@@ -106,7 +107,7 @@ impl<'a> Installer<'a> {
         let refusal = if dry_run {
             "Nothing was changed."
         } else if self.may_ask {
-            return Ok(crate::confirm("  Make these changes?")?);
+            return Ok(crate::terminal::confirm("  Make these changes?")?);
         } else if wiring.affects_rules
             && !(uninstall || self.args.is_named(agent) || Plan::is_installed(wiring)?)
         {
@@ -126,11 +127,10 @@ impl<'a> Installer<'a> {
             return;
         }
         let text = if self.args.uninstall { "" } else { wiring.instructions };
-        let tokens = tare_engine::estimate_tokens(text.as_bytes()) as u64;
-        let size = Size { bytes: text.len() as u64, tokens };
-        let store = self.context.store();
+        let size = Tally::size(text.as_bytes());
+        let store = self.context.stores().writable();
         if let Err(error) = store.and_then(|store| Ok(store.set_instructions(agent.name, size)?)) {
-            crate::warn(format_args!("cannot record the size of the instructions: {error:#}"));
+            log::warn!("cannot record the size of the instructions: {error:#}");
         }
     }
 }

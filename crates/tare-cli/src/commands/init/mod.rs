@@ -9,9 +9,11 @@ use std::process::ExitCode;
 
 pub use self::args::Args;
 use self::installer::Installer;
-use crate::context::Context;
-use crate::rtk::link;
-use crate::run::find_program;
+use crate::rtk::{self, link};
+use crate::runner::find_program;
+use crate::wiring;
+use tare_agents::install::Plan;
+use tare_core::Context;
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if args.show {
@@ -19,11 +21,15 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     // A caller of `rtk init --uninstall` goes on to call rtk.
-    let undoes_all = args.uninstall && !args.names_any() && context.rtk().is_none();
+    let undoes_all = args.uninstall && !args.names_any() && rtk::config().is_none();
     let has_unlinked =
         (undoes_all || (args.uninstall && args.as_rtk)) && link::uninstall(context, args.dry_run)?;
-    if args.as_rtk && !args.uninstall {
-        link::install(context, args.dry_run)?;
+    if args.as_rtk && !args.uninstall && link::install(context, args.dry_run)? {
+        let site = wiring::site(context)?;
+        super::status::show(context, |it| Plan::rtk_files(&it.wiring(&site)).next().is_some())?;
+        if rtk::import::history_file(context).is_ok_and(|file| file.exists()) {
+            writeln!(io::stdout(), "`tare import rtk` brings rtk's history over.")?;
+        }
     }
     let mut installer = Installer::new(&args, context)?;
     let mut agents = tare_agents::all().to_vec();
@@ -35,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     for agent in agents {
         // One agent's broken settings are no reason to leave the others out.
         has_said_anything |= installer.visit(agent).unwrap_or_else(|error| {
-            crate::warn(format_args!("{}: {error:#}", agent.title));
+            log::warn!("{}: {error:#}", agent.title);
             status = ExitCode::FAILURE;
             true
         });

@@ -6,7 +6,7 @@ use std::path::Path;
 use similar::{ChangeTag, TextDiff};
 use tare_agents::install::Plan;
 
-use crate::layout::short_path;
+use crate::terminal::short_path;
 
 /// A row for each file, and the changed lines of those that the user edits too. Lines that stay are
 /// not shown, since settings can hold keys.

@@ -7,11 +7,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
 use regex::bytes::Regex;
-use tare_store::{Error, Handle, Original, Store};
+use tare_store::{Error, Handle};
 
 use self::selection::{LineRange, Selection};
-use crate::capture::Tally;
-use crate::context::Context;
+use tare_core::{Context, Tally};
 
 /// Print the original of a shortened output, byte for byte
 #[derive(clap::Args)]
@@ -27,55 +26,34 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
-    let stores = context.existing_stores()?;
+    let project = context.origin().project;
     let original = match args.id {
-        Some(handle) => named(&stores, handle).map_err(|error| match error {
-            Error::Unknown(_) => anyhow!("{error}; `tare gain --history` lists the IDs"),
-            error => error.into(),
+        Some(handle) => {
+            context.stores().original(handle).map_err(|error| match error.downcast_ref() {
+                Some(Error::Unknown(_)) => anyhow!("{error}; `tare gain --history` lists the IDs"),
+                _ => error,
+            })?
+        }
+        None => (context.stores().last_original(&project)?).with_context(|| {
+            format!("no output is saved for {project}; give the ID from a note")
         })?,
-        None => last(&stores, &context.origin().project)?,
     };
 
     let mut out = Measured {
         out: BufWriter::new(io::stdout().lock()),
-        tally: Tally::new(context.settings().cap),
+        tally: Tally::new(context.settings_without_pipelines().cap),
     };
     let printed = Selection::new(args.lines, args.grep).print(original.raw(), &mut out);
-    let agent = context.agent().map(|reader| reader.agent);
-    let (bytes, shown) = (out.tally.total_bytes(), out.tally.received_by(agent, None));
+    let (bytes, shown) = (out.tally.total_bytes(), out.tally.received_by(context.agent(), None));
     // The reader has its text, and a ledger that cannot be written is no fault of the recall.
     let _ = original.store().record_recall(&context.origin(), original.handle, bytes, shown);
 
     if !original.complete {
-        crate::warn(
+        log::warn!(
             "this is what was saved so far: the command still runs, or its recording was cut off",
         );
     }
     printed.map(|()| ExitCode::SUCCESS)
-}
-
-/// The original saved as `handle` in any of `stores`.
-pub fn named(stores: &[Store], handle: Handle) -> Result<Original, Error> {
-    let mut fault = Error::Unknown(handle);
-    let mut found = Vec::new();
-    for store in stores {
-        match store.original(handle) {
-            Ok(original) => found.push(original),
-            Err(Error::Unknown(_)) => {}
-            Err(error) => fault = error,
-        }
-    }
-    newest(found).ok_or(fault)
-}
-
-fn last(stores: &[Store], project: &str) -> anyhow::Result<Original> {
-    let found = stores.iter().filter_map(|store| store.last_original(project).transpose());
-    newest(found.collect::<Result<_, _>>()?)
-        .with_context(|| format!("no output is saved for {project}; give the ID from a note"))
-}
-
-fn newest(originals: Vec<Original>) -> Option<Original> {
-    originals.into_iter().max_by_key(|original| original.time)
 }
 
 /// Measures what is written, for the ledger.

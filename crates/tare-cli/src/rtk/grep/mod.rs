@@ -14,8 +14,8 @@ use rustix::fs::{FileType, fstat};
 
 use self::options::Search;
 use super::{argv, program};
-use crate::context::Context;
-use crate::run::find_program;
+use crate::runner::find_program;
+use tare_core::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Program {

@@ -6,14 +6,13 @@ use anyhow::Context as _;
 use tare_engine::Filter;
 use toml_edit::{DocumentMut, Item};
 
-use crate::context::Context;
-use crate::rtk::settings;
-use crate::user_file;
-use crate::user_filters::{self, FILE_NAME};
+use tare_core::Context;
+use tare_core::user_file;
+use tare_core::user_filters::{self, FILE_NAME};
 
 pub fn import(context: &Context) -> anyhow::Result<String> {
     let (source, target) =
-        (settings::config_dir()?.join(FILE_NAME), context.config_dir()?.join(FILE_NAME));
+        (user_filters::rtk_config_dir()?.join(FILE_NAME), context.config_dir()?.join(FILE_NAME));
     let theirs = user_file::read(&source)?.unwrap_or_default();
     let own = user_file::read(&target)?.unwrap_or_default();
     let known = names(&own, &target)?;
@@ -30,9 +29,9 @@ pub fn import(context: &Context) -> anyhow::Result<String> {
         outcome = format!("added {} to {}.", new.join(", "), target.display());
     }
     let is_waiting = |source: &user_filters::Source| {
-        source.read().is_ok_and(|text| !source.is_trusted(&text, context))
+        source.read().is_ok_and(|text| !context.user_filters().is_trusted(source, &text))
     };
-    if user_filters::sources(context).iter().any(is_waiting) {
+    if context.user_filters().sources.iter().any(is_waiting) {
         outcome += " This project's filters count once you run `tare trust`.";
     }
     Ok(outcome)

@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Row};
 use tare_store::{Entry, Origin, Size, Way};
 
-use crate::context::{Context, project_root};
 use crate::rtk::settings::{self, RtkConfig};
+use tare_core::{Context, project_root};
 
 /// Where rtk would look for its history.
 pub fn file(context: &Context) -> anyhow::Result<PathBuf> {
@@ -57,7 +57,7 @@ fn add_rows(file: &Path, context: &Context) -> anyhow::Result<Counts> {
         read += 1;
         damaged += u64::from(row.is_none());
     });
-    let added = context.store()?.import(rows.flatten())?;
+    let added = context.stores().writable()?.import(rows.flatten())?;
     fault.map_or(Ok(Counts { read, damaged, added }), |error| Err(error.into()))
 }
 

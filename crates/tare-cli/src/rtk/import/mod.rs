@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 
 pub use self::history::file as history_file;
-use crate::context::Context;
+use tare_core::Context;
 
 /// Bring over rtk's history, settings and filters. Running it again adds only what is new
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub fn run(Args { from: Tool::Rtk }: Args, context: &Context) -> anyhow::Result<
         match import(context) {
             Ok(outcome) => writeln!(io::stdout(), "{title}: {outcome}")?,
             Err(error) => {
-                crate::warn(format_args!("{} not imported: {error:#}", title.to_lowercase()));
+                log::warn!("{} not imported: {error:#}", title.to_lowercase());
                 status = ExitCode::FAILURE;
             }
         }

@@ -3,10 +3,10 @@
 use anyhow::Context as _;
 use toml_edit::{Array, DocumentMut, value};
 
-use crate::config::Config;
-use crate::context::Context;
 use crate::rtk::settings::RtkConfig;
-use crate::user_file;
+use tare_core::Config;
+use tare_core::Context;
+use tare_core::user_file;
 
 pub fn import(context: &Context) -> anyhow::Result<String> {
     let theirs = RtkConfig::load(&RtkConfig::path()?)?;

@@ -15,10 +15,10 @@ use tare_agents::transcripts::Event;
 use tare_engine::{Call, CallKind};
 
 use self::corrections::{Correction, Finder};
-use crate::context::Context;
-use crate::history::{Recent, Selection};
-use crate::layout::Format;
-use crate::user_file;
+use crate::reports::history::{Recent, Selection};
+use crate::terminal::Format;
+use tare_core::Context;
+use tare_core::user_file;
 
 const RULES_FILE: &str = ".claude/rules/cli-corrections.md";
 
@@ -73,7 +73,7 @@ pub fn run(args: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
         let path = context.project().join(RULES_FILE);
         let text = format!("# Commands that needed correcting\n\n{list}");
         user_file::write(&path, &text)?;
-        crate::warn(format_args!("wrote {}; it quotes commands, so read it first", path.display()));
+        log::warn!("wrote {}; it quotes commands, so read it first", path.display());
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -106,7 +106,7 @@ fn scan(args: &Args, context: &Context) -> anyhow::Result<(usize, BTreeMap<Corre
             }
             ControlFlow::Continue(())
         });
-        read.map(drop).unwrap_or_else(crate::warn);
+        read.map(drop).unwrap_or_else(|message| log::warn!("{message}"));
     }
     Ok((sessions.len(), found))
 }

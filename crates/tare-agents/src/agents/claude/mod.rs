@@ -1,0 +1,237 @@
+//! Claude Code.
+//!
+//! Its post hook cannot replace a failure's output, so commands run under a shell prefix, which
+//! comes into play after the permission check. The hook is for the other tools.
+
+mod transcript;
+
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Pid, test_kill_process};
+use serde_json::{Value, json};
+
+use crate::agent::{DOCUMENT, FILE, LISTING, PROSE, SEARCH, SHELL, Tool};
+use crate::frame::{Framing, exit_code, starts_with_any};
+use crate::hook::{Host, ToolResult, rewritten};
+use crate::install::{Edit, Launcher, Wiring, read_settings};
+use crate::launch::{ANTHROPIC, Proxy, Proxying, Redirection};
+use crate::permissions::{Restriction, Surroundings, ask_if, files_under, in_json, in_lists};
+use crate::site::quote;
+use crate::{Agent, Home, Marks, Mode, Probe, Site};
+
+pub(super) static AGENT: Agent = Agent {
+    name: "claude",
+    aliases: &["claude-code"],
+    title: "Claude Code",
+    program: "claude",
+    home: Home { usual: ".claude", moved_by: Some(("CLAUDE_CONFIG_DIR", "")) },
+    marks: Some(Marks { present: "CLAUDECODE", session: Some("CLAUDE_CODE_SESSION_ID") }),
+    cap: 30_000,
+    failure_cap: Some(10_000),
+    preview: Some(2_000),
+    dialect: Some(answer),
+    restriction,
+    obstacle: None,
+    line_in_script,
+    proxying: Some(Proxying { user_agent: "claude-cli/", provider: Some(&ANTHROPIC), redirect }),
+    tools: &[
+        ("Bash", SHELL),
+        ("Read", Tool::NumberedFile),
+        ("Edit", Tool::NumberedFile),
+        ("MultiEdit", Tool::NumberedFile),
+        ("ReadMcpResourceTool", FILE),
+        ("Grep", SEARCH),
+        ("Glob", LISTING),
+        ("WebFetch", DOCUMENT),
+        ("TaskOutput", PROSE),
+    ],
+    framing: Framing { head_length, is_trailer, ..Framing::NONE },
+    transcripts: Some(&transcript::FORMAT),
+    wiring,
+};
+
+const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
+const PREFIX_PATH: &str = "tare/shell-prefix";
+const PREFIX_SCRIPT: &str = include_str!("../../../assets/claude/shell-prefix.sh");
+
+const REMINDER: &str = "<system-reminder>";
+const REMINDER_END: &str = "</system-reminder>";
+
+/// The part of `text` between Claude Code's reminders, less the space that it trims to add one.
+///
+/// The gateway's stored decisions are found by this part, so what it gives may never change.
+pub fn without_reminders(text: &str) -> Range<usize> {
+    let mut rest = text;
+    while let Some((_, after)) =
+        rest.strip_prefix(REMINDER).and_then(|it| it.split_once(REMINDER_END))
+    {
+        rest = after.trim_start_matches('\n');
+    }
+    let start = text.len() - rest.len();
+    let end = memchr::memmem::find(rest.as_bytes(), REMINDER.as_bytes()).unwrap_or(rest.len());
+    start..start + rest.as_bytes()[..end].trim_ascii_end().len()
+}
+
+/// Whether Claude Code has put the output in a file, and `text` shows only its start.
+pub fn is_preview(text: &str) -> bool {
+    text.starts_with("<persisted-output>")
+}
+
+fn head_length(text: &str) -> usize {
+    let first = text.split_inclusive('\n').next();
+    first
+        .filter(|line| line.starts_with("Exit code ") && exit_code(line).is_some())
+        .map_or(0, str::len)
+}
+
+fn is_trailer(line: &str) -> bool {
+    let starts = [
+        "(Results are truncated",
+        "Command did not complete within ",
+        "Shell cwd was reset to ",
+        "[Showing ",
+    ];
+    starts_with_any(line, &starts)
+}
+
+fn redirect(proxy: &Proxy) -> io::Result<Redirection> {
+    // With any base URL but Anthropic's, Claude Code puts every MCP tool's schema in the context
+    // unless this is set. That can cost more than the gateway saves.
+    const TOOL_SEARCH: &str = "ENABLE_TOOL_SEARCH";
+    let mut variables = vec![proxy.assignment(&ANTHROPIC)];
+    if proxy.upstream_host == ANTHROPIC.host && (proxy.var)(TOOL_SEARCH).is_none() {
+        variables.push(format!("{TOOL_SEARCH}=true"));
+    }
+    Ok(Redirection { variables, ..Redirection::default() })
+}
+
+fn wiring(site: &Site, folder: PathBuf) -> Wiring {
+    if site.mode == Mode::RulesOnly {
+        let file = if site.is_global { &folder } else { &site.project }.join("CLAUDE.md");
+        return Wiring::default().with_rules(site, file);
+    }
+    let (settings, prefix) = (folder.join("settings.json"), folder.join(PREFIX_PATH));
+    let hook = site.hook_line("claude");
+    let group =
+        json!({"matcher": "Grep|Glob|mcp__.*", "hooks": [{"type": "command", "command": hook}]});
+    let script = format!("true && eval {} && pwd -P >| /dev/null", quote(Probe::LINE));
+    let line = format!("{} {}", quote(&prefix.to_string_lossy()), quote(&script));
+    let event = json!({
+        "hook_event_name": "PostToolUse", "tool_name": "mcp__tare__check", "tool_response": Probe::output(),
+    });
+    Wiring {
+        edits: vec![
+            Edit::script(prefix.clone(), prefix_script(site)),
+            Edit::variable(site, &settings, &["env"], PREFIX_VARIABLE, &prefix),
+            Edit::entry(&settings, &["hooks", "PostToolUse"], group),
+            Edit::entry(&settings, &["permissions", "allow"], "Bash(tare recall:*)".into()),
+        ],
+        rtk: vec![
+            Edit::remove_rtk_hook(&settings, &["hooks", "PreToolUse"]),
+            Edit::remove_rtk_include(folder.join("CLAUDE.md")),
+        ],
+        notes: vec![
+            "One permission rule is tare's. It allows `tare recall`, which prints saved output.",
+            "Claude Code can run no command where this settings.json is and the shell-prefix \
+             script is not. If you share the file with another machine, run `tare init -g` there.",
+        ],
+        launcher: Some(Launcher {
+            is_in_use: is_running(&folder),
+            missing: missing_prefix(&settings),
+            obstacle: prefix.to_string_lossy().contains(" -").then_some(
+                "Claude Code would take what follows ` -` in this path for options; set \
+                 CLAUDE_CONFIG_DIR to a path without it, such as a link to the same folder",
+            ),
+            path: prefix,
+        }),
+        probes: vec![
+            Probe { subject: "the shell prefix", line, ..Probe::default() },
+            Probe::hook(hook, &event),
+        ],
+        ..Wiring::default()
+    }
+}
+
+/// Settings that came from another machine name that machine's script.
+fn missing_prefix(settings: &Path) -> Option<PathBuf> {
+    let named = PathBuf::from(read_settings(settings)["env"][PREFIX_VARIABLE].as_str()?);
+    (named.ends_with(PREFIX_PATH) && !named.exists()).then_some(named)
+}
+
+/// Each session keeps a file `sessions/PID.json`, which a crash leaves behind.
+fn is_running(folder: &Path) -> bool {
+    let files = folder.join("sessions").read_dir().into_iter().flatten().flatten();
+    files
+        .filter_map(|file| file.file_name().to_str()?.strip_suffix(".json")?.parse::<u32>().ok())
+        .filter_map(|id| Pid::from_raw(id.try_into().ok()?))
+        .any(|process| test_kill_process(process).is_ok())
+}
+
+/// dash drops variables with names such as `spring.profile`. With `-p`, bash reads no start-up file.
+fn prefix_script(site: &Site) -> String {
+    let shell = if Path::new("/bin/bash").exists() { "#!/bin/bash -p" } else { "#!/bin/sh" };
+    site.script(&PREFIX_SCRIPT.replacen("#!/bin/sh", shell, 1))
+}
+
+/// A tool call's script sets the shell up and ends `&& eval 'LINE' < /dev/null && pwd -P >| FILE`.
+fn line_in_script(script: &str) -> Option<String> {
+    let (before, _) = script.rsplit_once(" && pwd -P >| ")?;
+    let words = shlex::split(before)?;
+    let at = words.windows(2).rposition(|pair| pair == ["&&", "eval"])?;
+    words.into_iter().nth(at + 2)
+}
+
+fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
+    let name = event["hook_event_name"].as_str().unwrap_or("PreToolUse");
+    let (field, value) = match name {
+        "PreToolUse" => ("updatedInput", rewrite(event, host)?),
+        "PostToolUse" => ("updatedToolOutput", replace(event, host)?),
+        _ => return None,
+    };
+    Some(json!({"hookSpecificOutput": {"hookEventName": name, field: value}}))
+}
+
+/// For set-ups made for rtk.
+fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
+    let has_prefix = host.var(PREFIX_VARIABLE).is_some_and(|prefix| prefix.ends_with(PREFIX_PATH));
+    if has_prefix || event["tool_name"].as_str().is_some_and(|tool| tool != "Bash") {
+        return None;
+    }
+    rewritten(&event["tool_input"], event, host)
+}
+
+fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
+    let root = (around.var)("CLAUDE_PROJECT_DIR").map(|root| Path::new(&root).join(".claude"));
+    let mut files =
+        around.files(".claude", root.as_slice(), &["settings.json", "settings.local.json"]);
+    files.push(around.folder.join("remote-settings.json"));
+    for managed in MANAGED.map(Path::new) {
+        files.push(managed.join("managed-settings.json"));
+        files.extend(files_under(&managed.join("managed-settings.d"), "json"));
+    }
+    in_json(&files, |settings| in_lists(settings, "Bash", line))
+        .max(around.in_flags("--disallowed", "Bash", line))
+        .max(ask_if(around.has_flag(&["--settings"])))
+}
+
+/// A replacement must have the shape of the tool's own result.
+fn replace(event: &Value, host: &dyn Host) -> Option<Value> {
+    let (call, response) = (ToolResult::called_in(event)?, &event["tool_response"]);
+    match call.tool {
+        "Grep" if response["mode"] == "content" => call.shrink_content(response, host),
+        "Grep" | "Glob" => {
+            let names = response["filenames"].as_array()?.iter().map(Value::as_str);
+            let listing = names.collect::<Option<Vec<_>>>()?.join("\n");
+            let shrunk =
+                host.shrink(ToolResult { tool: "Glob", output: Some(&listing), ..call })?;
+            let mut response = response.clone();
+            response["filenames"] = shrunk.output.lines().collect();
+            Some(response)
+        }
+        tool if tool.starts_with("mcp__") => call.shrink_content(response, host),
+        _ => None,
+    }
+}

@@ -1,0 +1,67 @@
+//! Codex.
+//!
+//! Its hooks cannot replace output for the default model, and a rewrite would defeat its rules. So
+//! the shell that it starts reads a start-up file of tare's, after the rules and inside the sandbox.
+//! Shims on the `PATH` would see one program of a line, and Codex can only set `PATH` to a fixed text.
+
+mod framing;
+mod script;
+mod transcript;
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::agent::Tool;
+use crate::install::{Edit, Wiring};
+use crate::launch::{OPENAI, Proxy, Proxying, Redirection};
+use crate::site::quote;
+use crate::{Agent, Home, Marks, Probe, Site};
+
+pub(super) static AGENT: Agent = Agent {
+    name: "codex",
+    title: "Codex",
+    program: "codex",
+    home: Home { usual: ".codex", moved_by: Some(("CODEX_HOME", "")) },
+    marks: Some(Marks { present: "CODEX_THREAD_ID", session: Some("CODEX_SESSION_ID") }),
+    cap: 40_000,
+    proxying: Some(Proxying { user_agent: "codex", provider: Some(&OPENAI), redirect }),
+    tools: &[("exec", Tool::Script(script::commands))],
+    framing: framing::FRAMING,
+    transcripts: Some(&transcript::FORMAT),
+    wiring,
+    ..Agent::DEFAULT
+};
+
+const START: &str = include_str!("../../../assets/codex/start.sh");
+const VARIABLES: &[&str] = &["shell_environment_policy", "set"];
+
+fn redirect(proxy: &Proxy) -> io::Result<Redirection> {
+    let setting = format!("openai_base_url={}", serde_json::json!(proxy.url_for(&OPENAI)));
+    Ok(Redirection { flags: vec!["-c".into(), setting.into()], ..Redirection::default() })
+}
+
+fn wiring(site: &Site, folder: PathBuf) -> Wiring {
+    let (config, own) = (folder.join("config.toml"), folder.join("tare"));
+    // zsh insists on this name, and bash takes any.
+    let start = own.join(".zshenv");
+    let bash_env = unexpandable(&start.to_string_lossy());
+    let (file, line) = (quote(&bash_env), quote(Probe::LINE));
+    let line = format!("{}=$$ SHLVL=1 BASH_ENV={file} bash -c {line}; :", Probe::STAND_IN);
+    Wiring {
+        edits: vec![
+            Edit::file(start.clone(), site.script(START)),
+            Edit::variable(site, &config, VARIABLES, "BASH_ENV", bash_env.as_ref()),
+            Edit::variable(site, &config, VARIABLES, "ZDOTDIR", &own),
+            // In the sandbox a top-level bash takes itself for a remote shell, and skips `BASH_ENV`.
+            Edit::plain_variable(&config, VARIABLES, "SHLVL", "1"),
+        ],
+        rtk: vec![Edit::remove_rtk_include(folder.join("AGENTS.md"))],
+        probes: vec![Probe { subject: "the start-up file", line, ..Probe::default() }],
+        ..Wiring::default()
+    }
+}
+
+/// bash expands `BASH_ENV` as if it stood in double quotes.
+fn unexpandable(path: &str) -> String {
+    path.replace('\\', r"\\").replace('$', r"\$").replace('`', r"\`").replace('"', r#"\""#)
+}

@@ -1,0 +1,43 @@
+//! OpenCode. A plugin replaces results in `tool.execute.after`.
+
+mod transcript;
+
+use std::path::PathBuf;
+
+use crate::agent::{FILE, PROSE, Tool};
+use crate::hook::plugin;
+use crate::install::{Edit, Wiring};
+use crate::launch::Proxying;
+use crate::{Agent, Home, Marks, Site};
+
+pub(super) static AGENT: Agent = Agent {
+    name: "opencode",
+    title: "OpenCode",
+    program: "opencode",
+    home: Home { usual: ".config/opencode", moved_by: Some(("XDG_CONFIG_HOME", "opencode")) },
+    marks: Some(Marks { present: "OPENCODE", session: None }),
+    cap: 50 * 1024,
+    dialect: Some(plugin::answer),
+    proxying: Some(Proxying {
+        user_agent: "opencode/",
+        provider: None,
+        redirect: |proxy| Ok(proxy.redirect_any(None)),
+    }),
+    tools: TOOLS,
+    transcripts: Some(&transcript::FORMAT),
+    wiring,
+    ..Agent::DEFAULT
+};
+
+pub(super) const TOOLS: &[(&str, Tool)] =
+    &[("read", Tool::NumberedFile), ("multiedit", FILE), ("todoread", PROSE), ("todowrite", PROSE)];
+pub(super) const PLUGIN: &str = include_str!("../../../assets/plugins/opencode.ts");
+
+fn wiring(site: &Site, folder: PathBuf) -> Wiring {
+    Wiring {
+        edits: plugin::typescript(site, &folder, "opencode", PLUGIN),
+        rtk: vec![Edit::remove_rtk_file(folder.join("plugins/rtk.ts"))],
+        probes: vec![plugin::probe(site, "opencode")],
+        ..Wiring::default()
+    }
+}

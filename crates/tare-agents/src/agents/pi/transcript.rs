@@ -1,0 +1,73 @@
+//! Pi's transcripts. They are trees, and every branch is read, since each was sent to the model.
+
+use serde_json::{Value, json};
+
+use super::AGENT;
+use crate::frame::Frame;
+use crate::reader::{Format, Layout, Outcome, Sink, Whole, text_of};
+use crate::values::{exit_code, list, text};
+
+pub(super) static FORMAT: Format = Format {
+    home: None,
+    files: &["sessions/*/*.jsonl"],
+    layout: Layout::Lines(|row| row["type"] == "session" && row["cwd"].is_string()),
+    read: |path, _, sink| sink.rows(path, read_row),
+};
+
+const SHELL_TOOL: &str = "bash";
+
+fn read_row(row: &Value, sink: &mut Sink) {
+    if row["type"] == "session" {
+        sink.session(text(&row["id"]), row["cwd"].as_str());
+    }
+    let message = &row["message"];
+    match text(&message["role"]) {
+        "assistant" => list(&message["content"]).iter().for_each(|block| read_block(block, sink)),
+        "toolResult" => sink.returned(text(&message["toolCallId"]), |call| {
+            outcome(message, call.tool == SHELL_TOOL)
+        }),
+        // The user's own `!command`. With `!!`, the model reads nothing of it.
+        "bashExecution" if message["excludeFromContext"] != true => {
+            let id = text(&row["id"]);
+            sink.called(id, SHELL_TOOL, json!({"command": message["command"]}));
+            sink.returned(id, |_| Outcome {
+                whole: match message["truncated"] == true {
+                    true => Whole::saved_in(&message["fullOutputPath"]).unwrap_or(Whole::Lost),
+                    false => Whole::Shown,
+                },
+                ..Outcome::of(text(&message["output"]), exit_code(&message["exitCode"]))
+            });
+        }
+        _ => {}
+    }
+}
+
+fn read_block(block: &Value, sink: &mut Sink) {
+    match text(&block["type"]) {
+        "text" => sink.said(text(&block["text"])),
+        "toolCall" => {
+            sink.called(text(&block["id"]), text(&block["name"]), block["arguments"].clone());
+        }
+        _ => {}
+    }
+}
+
+fn outcome(message: &Value, is_shell: bool) -> Outcome {
+    let content = text_of(&message["content"]);
+    let Frame { output, tail, exit_code, .. } = AGENT.frame(&content);
+    let has_failed = message["isError"] == true;
+    if has_failed && !(is_shell && tail.contains("\nCommand ")) {
+        return Outcome::refusal(&content);
+    } else if !is_shell {
+        return Outcome::of(&content, None);
+    }
+    // Before 1.0, a failed call names its file nowhere else.
+    let notice = tail.lines().find_map(|line| line.strip_prefix("[Showing ")?.strip_suffix(']'));
+    let whole = notice.map(|notice| {
+        let file = notice.rsplit_once("Full output: ");
+        file.map_or(Whole::Lost, |(_, path)| Whole::Saved(path.into()))
+    });
+    let output = if output == "(no output)" { "" } else { &output };
+    let exit_code = if has_failed { exit_code } else { Some(0) };
+    Outcome { whole: whole.unwrap_or_default(), ..Outcome::of(output, exit_code) }
+}

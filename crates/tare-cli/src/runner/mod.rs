@@ -1,0 +1,118 @@
+//! Runs the user's program, with its output passing through the core.
+
+mod child;
+mod destination;
+mod exec;
+mod fork;
+mod plugin;
+mod print;
+pub mod process;
+mod pump;
+mod relay;
+mod request;
+mod signals;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{ExitCode, ExitStatus};
+
+use rustix::fs::Mode;
+use tare_shell::CommandLine;
+use tare_store::Way;
+
+pub use self::child::Attached;
+use self::child::Child;
+use self::destination::Destination;
+pub use self::exec::{NOT_FOUND, exec, find as find_program};
+pub use self::plugin::Plugin;
+pub use self::print::print_view;
+use self::pump::Pump;
+pub use self::request::RESERVED;
+pub use self::signals::survive_file_size_limit;
+use tare_core::{Context, Subject};
+
+/// A shell reports death by a signal as this plus the signal's number.
+const SIGNAL_STATUS_BASE: i32 = 128;
+
+/// A program to run, and what to make of its output.
+pub struct Job<'a> {
+    /// The program and its arguments. Never empty.
+    pub argv: &'a [OsString],
+    /// The line whose output the program prints, which may be more than `argv` shows.
+    pub command: CommandLine,
+    /// False for the last stage of a pipeline, whose status says nothing about the text.
+    pub status_is_the_commands: bool,
+    /// [`Way::Wrapper`], or [`Way::Proxy`] to leave the output as it is.
+    pub way: Way,
+    /// The caller puts tare before a program wherever that stands, even ahead of a pipe.
+    pub may_be_redirected: bool,
+}
+
+impl<'a> Job<'a> {
+    /// A program that prints its own output.
+    pub fn new(argv: &'a [OsString], way: Way) -> Self {
+        let command = CommandLine::from_argv(&words(argv));
+        Self { argv, command, status_is_the_commands: true, way, may_be_redirected: false }
+    }
+
+    /// A program that prints the output of `line`, as a shell does.
+    pub fn of_line(argv: &'a [OsString], line: &str) -> Self {
+        let (command, way) = (CommandLine::parse(line), Way::Wrapper);
+        Self { argv, command, status_is_the_commands: true, way, may_be_redirected: false }
+    }
+
+    /// Runs the program and ends as it did: returns its status, or dies by its signal.
+    pub fn run(&self, context: &Context) -> ExitCode {
+        if !self.is_left_alone(context)
+            && let Ok((destinations, stderr)) = Destination::all()
+            && let Ok((child, sources)) = Child::spawn(context, self.argv, stderr)
+        {
+            self.supervise(context, Pump::new(child, sources, destinations))
+        } else {
+            exec(context, self.argv).into()
+        }
+    }
+
+    fn is_left_alone(&self, context: &Context) -> bool {
+        let subject = Subject::Program(&words(self.argv), io::stdin().is_terminal());
+        context.policy().exemption(subject).is_some()
+            || self.may_be_redirected && destination::is_redirected()
+    }
+
+    fn supervise(&self, context: &Context, mut pump: Pump) -> ExitCode {
+        // The mask was meant for the program. One such as 177 would lock tare out of a new store.
+        rustix::process::umask(Mode::RWXG | Mode::RWXO);
+        // The store opens while the child is already at work.
+        let core = context.core();
+        let mut capture = core.capture(&self.command, self.way, pump.streams());
+        let status = pump.run(&mut capture);
+        let code = shell_status(status);
+        capture.finish(code.filter(|_| self.status_is_the_commands), &mut pump);
+        if let Err(error) = pump.close() {
+            // The program would have met this error itself, and failed.
+            log::warn!("cannot write the output: {error}");
+            if status.success() {
+                return ExitCode::FAILURE;
+            }
+        }
+        end_as(status)
+    }
+}
+
+/// Ends as a program did: returns its status, or dies by its signal.
+pub fn end_as(status: ExitStatus) -> ExitCode {
+    if let Some(signal) = status.signal() {
+        signals::die_by(signal);
+    }
+    let code = shell_status(status).and_then(|code| u8::try_from(code).ok());
+    code.map_or(ExitCode::FAILURE, ExitCode::from)
+}
+
+fn shell_status(status: ExitStatus) -> Option<i32> {
+    status.code().or(status.signal().map(|signal| SIGNAL_STATUS_BASE + signal))
+}
+
+fn words(argv: &[OsString]) -> Vec<String> {
+    argv.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}

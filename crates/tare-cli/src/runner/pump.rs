@@ -1,0 +1,193 @@
+//! The loop that carries the child's output to the caller until the child ends.
+
+use std::io::{self, PipeReader};
+use std::os::fd::AsFd;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::buffer::spare_capacity;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionread;
+
+use super::child::Child;
+use super::destination::Destination;
+use super::relay;
+use tare_core::{Capture, Deliver};
+
+/// Silence this long may mean a prompt, a server that is up, or a hang.
+const QUIET: Duration = Duration::from_millis(1500);
+/// No output is held for longer. Codex, the least patient agent, looks after ten seconds.
+const LONGEST_HOLD: Duration = Duration::from_secs(8);
+/// How long the child's own children, such as a `tee`, get to finish after it.
+const GRACE: Duration = Duration::from_millis(100);
+const READ_BYTES: usize = 64 << 10;
+
+/// One of the child's pipes, and where its view goes.
+struct Channel {
+    /// `None` once the pipe has ended, or the destination has.
+    source: Option<PipeReader>,
+    destination: Destination,
+}
+
+/// The child's output on its way to the caller.
+pub struct Pump {
+    child: Child,
+    channels: Vec<Channel>,
+    /// Left uninitialised, so that short output touches one page of it and not sixteen.
+    buffer: Vec<u8>,
+    /// When the oldest and the newest of the held output arrived.
+    held: Option<(Instant, Instant)>,
+    /// A failed write, unless it failed because the reader had left.
+    write_error: Option<io::Error>,
+}
+
+impl Pump {
+    pub fn new(child: Child, sources: Vec<PipeReader>, destinations: Vec<Destination>) -> Self {
+        let channel = |(source, destination)| Channel { source: Some(source), destination };
+        let channels = sources.into_iter().zip(destinations).map(channel).collect();
+        Self {
+            child,
+            channels,
+            buffer: Vec::with_capacity(READ_BYTES),
+            held: None,
+            write_error: None,
+        }
+    }
+
+    /// How many pipes the child writes to.
+    pub fn streams(&self) -> usize {
+        self.channels.len()
+    }
+
+    /// Feeds `capture` until the child has ended and all that it wrote has been read.
+    pub fn run(&mut self, capture: &mut Capture) -> ExitStatus {
+        let status = loop {
+            let due = self.held.map(|(oldest, newest)| (oldest + LONGEST_HOLD).min(newest + QUIET));
+            // Taken before a look at the pipes, so that a tare that was itself held up does not
+            // take that for the program's silence.
+            let now = Instant::now();
+            if self.step(capture, due) {
+                let arrivals = self.child.inbox.read();
+                if let Some(status) = arrivals.child_changed.then(|| self.child.reap()).flatten() {
+                    break status;
+                }
+                if arrivals.interrupted {
+                    // SIGKILL may come next, and allows no flush.
+                    self.read_pending(capture);
+                    self.release(capture);
+                }
+            }
+            match self.held {
+                Some((_, newest)) if newest + QUIET <= now => self.release(capture),
+                Some((oldest, _)) if oldest + LONGEST_HOLD <= now => {
+                    capture.release_excerpt(self);
+                    self.held = None;
+                }
+                _ => {}
+            }
+        };
+        self.read_pending(capture);
+        let end = Instant::now() + GRACE;
+        while self.channels.iter().any(|channel| channel.source.is_some()) && Instant::now() < end {
+            if self.step(capture, Some(end)) {
+                self.child.inbox.read();
+            }
+        }
+        status
+    }
+
+    /// Hands any pipe that a daemon still holds to a relay. Fails if output was lost.
+    pub fn close(self) -> io::Result<()> {
+        for Channel { source, destination } in self.channels {
+            if let Some(source) = source {
+                // Without a relay, the daemon is as if its reader had left.
+                let _ = relay::leave_behind(source, destination);
+            }
+        }
+        self.write_error.map_or(Ok(()), Err)
+    }
+
+    /// Waits until `deadline` for something to happen, and reads what is ready. Says whether the
+    /// inbox has news.
+    fn step(&mut self, capture: &mut Capture, deadline: Option<Instant>) -> bool {
+        let mut watched = vec![PollFd::new(&self.child.inbox, PollFlags::IN)];
+        let mut meanings = Vec::new();
+        for (stream, Channel { source, destination }) in self.channels.iter().enumerate() {
+            let Some(source) = source else { continue };
+            watched.push(PollFd::new(source, PollFlags::IN));
+            meanings.push((stream, Event::Output));
+            // While a flood is being cut nothing is written, so no write would find the reader gone.
+            if destination.has_reader {
+                watched.push(PollFd::from_borrowed_fd(destination.as_fd(), PollFlags::empty()));
+                meanings.push((stream, Event::ReaderLeft));
+            }
+        }
+        let wait = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        if poll(&mut watched, wait.and_then(|wait| Timespec::try_from(wait).ok()).as_ref()).is_err()
+        {
+            return false;
+        }
+        let ready: Vec<_> = watched.iter().map(|fd| !fd.revents().is_empty()).collect();
+        for ((stream, event), _) in meanings.into_iter().zip(&ready[1..]).filter(|(_, is)| **is) {
+            match event {
+                Event::Output => drop(self.read(capture, stream)),
+                // The child's next write now fails, as it would without tare.
+                Event::ReaderLeft => self.channels[stream].source = None,
+            }
+        }
+        ready[0]
+    }
+
+    /// Reads what the pipes hold now, and nothing that is written later.
+    fn read_pending(&mut self, capture: &mut Capture) {
+        for stream in 0..self.channels.len() {
+            let source = self.channels[stream].source.as_ref();
+            let mut pending = source.and_then(|source| ioctl_fionread(source).ok()).unwrap_or(0);
+            while pending > 0
+                && let count @ 1.. = self.read(capture, stream)
+            {
+                pending = pending.saturating_sub(count as u64);
+            }
+        }
+    }
+
+    fn read(&mut self, capture: &mut Capture, stream: usize) -> usize {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let source = &mut self.channels[stream].source;
+        let read = |pipe| rustix::io::read(pipe, spare_capacity(&mut buffer)).ok();
+        let count = source.as_ref().and_then(read).unwrap_or(0);
+        if count == 0 {
+            *source = None;
+        } else {
+            capture.feed(stream, &buffer, self);
+            buffer.clear();
+            let now = Instant::now();
+            let oldest = self.held.map_or(now, |(oldest, _)| oldest);
+            self.held = capture.is_holding().then_some((oldest, now));
+        }
+        self.buffer = buffer;
+        count
+    }
+
+    fn release(&mut self, capture: &mut Capture) {
+        capture.release(self);
+        self.held = None;
+    }
+}
+
+enum Event {
+    Output,
+    ReaderLeft,
+}
+
+impl Deliver for Pump {
+    fn deliver(&mut self, stream: usize, view: &[u8]) {
+        let channel = &mut self.channels[stream];
+        if let Err(error) = channel.destination.write_all(view) {
+            channel.source = None;
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                self.write_error = Some(error);
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! A conversation between a model and its tools, whichever agent or provider it is from.
+//!
+//! A translator gives its [`Event`]s in order, and gets [`Edit`]s back. Nothing here reads a file, a
+//! clock or the network.
+
+mod conversation;
+mod event;
+mod keys;
+mod window;
+
+pub use conversation::{Conversation, ToolResult};
+pub use event::{Event, Output, ToolCall};
+pub use window::{Edit, Window};

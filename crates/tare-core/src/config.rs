@@ -1,0 +1,135 @@
+//! The user's `config.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Error, ValueDeserializer};
+
+use crate::user_file;
+
+/// The user's settings. Every key is optional.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Config {
+    /// Commands that tare leaves alone: a program and any subcommands, such as `git log`.
+    pub exclude: Vec<String>,
+    /// Drop noise and reshape, but cut nothing.
+    pub lossless: bool,
+    /// Stages in place of tare's own choice of filters.
+    pub(crate) pipeline: Vec<PipelineConfig>,
+    /// Programs that a pipeline may name as stages.
+    pub plugins: BTreeMap<String, PluginConfig>,
+    /// The byte offset and the cause of each mistake.
+    mistakes: Vec<(usize, String)>,
+    path: PathBuf,
+    text: String,
+}
+
+/// One `[[pipeline]]` table.
+#[derive(Clone, Debug, Deserialize, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PipelineConfig {
+    #[serde(default)]
+    pub tools: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub commands: Vec<String>,
+    #[serde(default)]
+    pub paths: Vec<Spanned<String>>,
+    pub stages: Vec<Spanned<String>>,
+}
+
+/// One `[plugins.NAME]` table.
+#[derive(Clone, Debug, Deserialize, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PluginConfig {
+    /// The program and its arguments. Never empty.
+    #[serde(deserialize_with = "argv")]
+    pub run: Vec<String>,
+    /// How long it may take.
+    #[serde(default = "default_timeout_ms")]
+    pub timeout_ms: u32,
+}
+
+fn default_timeout_ms() -> u32 {
+    2000
+}
+
+fn argv<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
+    let argv = Some(Vec::deserialize(value)?).filter(|argv| !argv.is_empty());
+    argv.ok_or_else(|| D::Error::custom("`run` must name a program"))
+}
+
+impl Config {
+    /// Reads the file at `path`. A missing file means the defaults.
+    ///
+    /// A mistake costs only the setting that it is in, since `exclude` may be what keeps a
+    /// command's secrets out of the store.
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let Some(text) = user_file::read(path)? else { return Ok(Self::default()) };
+        let mut config = Self { path: path.to_owned(), ..Self::default() };
+        let (table, errors) = DeTable::parse_recoverable(&text);
+        for (key, value) in table.into_inner() {
+            // A pipeline that has lost a line to bad syntax would match too much.
+            if errors.is_empty() || ["exclude", "lossless"].contains(&&**key.get_ref()) {
+                config.set(key.get_ref(), key.span().start, &value);
+            }
+        }
+        if let Some(error) = errors.first() {
+            config.mistakes.clear();
+            config.note(error);
+        }
+        config.mistakes.sort();
+        Ok(Self { text, ..config })
+    }
+
+    fn set(&mut self, key: &str, offset: usize, value: &Spanned<DeValue>) {
+        match (key, value.get_ref()) {
+            ("exclude", _) => self.exclude = self.read(value).unwrap_or_default(),
+            ("lossless", _) => self.lossless = self.read(value).unwrap_or_default(),
+            ("pipeline", DeValue::Array(tables)) => {
+                self.pipeline = tables.iter().filter_map(|table| self.read(table)).collect();
+            }
+            ("plugins", DeValue::Table(tables)) => {
+                for (name, table) in tables.iter() {
+                    if let Some(plugin) = self.read(table) {
+                        self.plugins.insert(name.get_ref().to_string(), plugin);
+                    }
+                }
+            }
+            ("pipeline", _) => self.mistakes.push((offset, "write `[[pipeline]]`".to_owned())),
+            ("plugins", _) => self.mistakes.push((offset, "write `[plugins.NAME]`".to_owned())),
+            _ => {
+                let keys = "`exclude`, `lossless`, `pipeline`, `plugins`";
+                let cause = format!("unknown field `{key}`, expected one of {keys}");
+                self.mistakes.push((offset, cause));
+            }
+        }
+    }
+
+    fn read<T: DeserializeOwned>(&mut self, value: &Spanned<DeValue>) -> Option<T> {
+        T::deserialize(ValueDeserializer::from(value.clone())).map_err(|it| self.note(&it)).ok()
+    }
+
+    fn note(&mut self, error: &Error) {
+        let offset = error.span().map_or(0, |span| span.start);
+        self.mistakes.push((offset, error.message().to_owned()));
+    }
+
+    /// A message for each mistake, with its file and line.
+    pub fn mistakes(&self) -> impl Iterator<Item = String> {
+        self.mistakes.iter().map(|(offset, cause)| self.mistake_at(*offset, cause))
+    }
+
+    /// The file as it was read.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The message for a mistake at a byte offset.
+    pub(crate) fn mistake_at(&self, offset: usize, cause: &str) -> String {
+        user_file::mistake(&self.path, &self.text, user_file::line_at(&self.text, offset), cause)
+    }
+}

@@ -1,0 +1,78 @@
+//! The one answer to "may this be shrunk?".
+
+use tare_engine::{Call, CallKind};
+
+/// What the user allows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Policy {
+    /// False where an off switch is set.
+    pub is_on: bool,
+    /// Commands that are left alone: a program and any subcommands, such as `git log`.
+    pub exclude: Vec<String>,
+    /// Whether outputs get a row in the ledger.
+    pub keeps_ledger: bool,
+    /// Whether outputs may be saved for recall. Nothing is cut otherwise.
+    pub keeps_originals: bool,
+}
+
+/// Something that tare could shrink.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Subject<'a> {
+    /// A program and its arguments, which tare is asked to run. True if stdin is a terminal.
+    Program(&'a [String], bool),
+    /// A shell line that tare could stand around.
+    Line(&'a str),
+    /// The result of a finished call.
+    Result(&'a Call),
+    /// A result's output, as the agent has already prepared it for the model. True for an error.
+    Prepared(&'a Call, &'a str, bool),
+}
+
+/// Why something stays as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exemption {
+    /// An off switch is set in tare's environment.
+    SwitchedOff,
+    /// The command is excluded, runs tare, sets an off switch or cannot run under a wrapper.
+    Command,
+    /// The text is the agent's own message, or the user's reason for refusing.
+    Message,
+    /// The text is a view already.
+    View,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { is_on: true, exclude: Vec::new(), keeps_ledger: true, keeps_originals: true }
+    }
+}
+
+impl Policy {
+    /// Why `subject` must stay as it is, if it must.
+    pub fn exemption(&self, subject: Subject) -> Option<Exemption> {
+        let is_exempt_command = match subject {
+            _ if !self.is_on => return Some(Exemption::SwitchedOff),
+            Subject::Program(argv, has_terminal) => {
+                tare_shell::is_excluded(argv, &self.exclude)
+                    || has_terminal && tare_shell::is_interactive(argv)
+            }
+            Subject::Line(line) => tare_shell::must_run_bare(line, &self.exclude),
+            Subject::Prepared(_, output, _) if tare_engine::has_notes(output) => {
+                return Some(Exemption::View);
+            }
+            Subject::Prepared(call, output, is_error)
+                if is_error && call.kind != CallKind::Shell || tare_agents::is_preview(output) =>
+            {
+                return Some(Exemption::Message);
+            }
+            Subject::Result(call) | Subject::Prepared(call, ..) => {
+                call.kind == CallKind::Shell
+                    && tare_shell::opts_out(&call.command.text, &self.exclude)
+            }
+        };
+        is_exempt_command.then_some(Exemption::Command)
+    }
+}
