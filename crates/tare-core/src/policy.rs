@@ -20,13 +20,14 @@ pub struct Policy {
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Subject<'a> {
-    /// A program and its arguments, which tare is asked to run. True if stdin is a terminal.
+    /// A program and its arguments, which tare is asked to run, and whether stdin is a terminal.
     Program(&'a [String], bool),
-    /// A shell line that tare could stand around.
+    /// A shell line that an agent is about to run, and whose whole output tare could take.
     Line(&'a str),
-    /// The result of a finished call.
+    /// The result of a finished call, on its own.
     Result(&'a Call),
-    /// A result's output, as the agent has already prepared it for the model. True for an error.
+    /// A call in a conversation, its output as the agent has prepared it for the model, and
+    /// whether the agent has flagged it as an error.
     Prepared(&'a Call, &'a str, bool),
 }
 
@@ -42,6 +43,8 @@ pub enum Exemption {
     Message,
     /// The text is a view already.
     View,
+    /// The text is a file's, or prose, and nothing earlier is at hand to point back to.
+    Verbatim,
 }
 
 impl Default for Policy {
@@ -68,10 +71,12 @@ impl Policy {
             {
                 return Some(Exemption::Message);
             }
-            Subject::Result(call) | Subject::Prepared(call, ..) => {
-                call.kind == CallKind::Shell
-                    && tare_shell::opts_out(&call.command.text, &self.exclude)
-            }
+            Subject::Prepared(call, ..) => tare_shell::opts_out(&call.command.text, &self.exclude),
+            Subject::Result(call) => match call.kind {
+                CallKind::Shell => tare_shell::opts_out(&call.command.text, &self.exclude),
+                CallKind::File | CallKind::Prose => return Some(Exemption::Verbatim),
+                _ => false,
+            },
         };
         is_exempt_command.then_some(Exemption::Command)
     }

@@ -15,6 +15,7 @@ const PROSE_WORDS: &[&str] = &["agent", "ask", "plan", "question", "skill", "sub
 /// How a search asks for the lines around each match.
 const CONTEXT_KEYS: &[&str] = &["-A", "-B", "-C", "after", "before", "context"];
 const PATH_KEYS: &[&str] = &["file_path", "filePath", "absolute_path", "notebook_path", "path"];
+const FILE_KEYS: &[&str] = &["absolute_path", "file", "filePath", "file_path", "filename"];
 /// Stands before a document's tool in [`Call::command`], so that none is taken for `git` or `make`.
 const DOCUMENT_PREFIX: &str = "agent-tool";
 /// What pipelines call the tool behind the wrapper and every agent's shell.
@@ -101,12 +102,19 @@ fn guess_kind(name: &str, input: &Value) -> CallKind {
     let may_name_a_file = |key: &String| {
         self::words(key).iter().any(|word| ["file", "name", "path", "uri"].contains(&&**word))
     };
+    // As in `readfile` and `multiedit`, but not `profile` or `credit`.
+    let is_run_together = |word: &String| {
+        let verbs = [FILE_WORDS, READING_WORDS, &["get", "multi", "notebook"]].concat();
+        let mut rests = verbs.iter().filter_map(|verb| word.strip_prefix(verb));
+        rests.any(|rest| FILE_WORDS.contains(&rest) || READING_WORDS.contains(&rest))
+    };
     match () {
+        () if has_any(&["slash"]) => CallKind::Prose,
         () if has_any(SHELL_WORDS) && shell_line(input).is_some() => CallKind::Shell,
         () if has_any(&["grep", "rg"]) => CallKind::Search,
         () if has_any(&["search"]) && input["pattern"].is_string() => CallKind::Search,
         () if words.iter().all(|word| LISTING_WORDS.contains(&&**word)) => CallKind::Listing,
-        () if has_any(FILE_WORDS) => CallKind::File,
+        () if has_any(FILE_WORDS) || words.iter().any(is_run_together) => CallKind::File,
         () if has_any(READING_WORDS) && (words.len() == 1 || keys().any(may_name_a_file)) => {
             CallKind::File
         }
@@ -129,7 +137,9 @@ fn words(name: &str) -> Vec<String> {
 fn asks_for_a_file(input: &Value) -> bool {
     let url = input["url"].as_str().or(input["uri"].as_str()).unwrap_or_default();
     let has_extension = |path: &str| path.rsplit('/').next().is_some_and(|it| it.contains('.'));
-    path(input).filter(|path| *path != ".").is_some_and(has_extension)
+    // Only a bare `path` may be a route or a folder.
+    FILE_KEYS.iter().any(|key| input[key].is_string())
+        || path(input).filter(|path| *path != ".").is_some_and(has_extension)
         || ["file:", "//raw.", "/raw/"].iter().any(|mark| url.contains(mark))
         || input["raw"] == true
         || input["format"] == "html"

@@ -70,7 +70,8 @@ impl Store {
         Ok(self.just_counted(text)?.is_some_and(|counted| counted.was_shrunk))
     }
 
-    /// The ledger row of the last minutes, other than the gateway's, whose output was shown as `text`.
+    /// A ledger row of the last minutes whose output was shown as `text`, and by choice one that
+    /// was shrunk. The gateway's own rows do not count.
     pub fn just_counted(&self, text: &str) -> Result<Option<Counted>> {
         const WINDOW: Duration = Duration::from_mins(10);
         const TRIMMED_BYTES: usize = 16;
@@ -80,7 +81,7 @@ impl Store {
             let sql = "SELECT o.handle, id, shown_bytes < ledger.raw_bytes
                        FROM originals o JOIN ledger ON id = entry
                        WHERE o.time >= ?1 AND way != 'gateway' AND shown_bytes BETWEEN ?2 AND ?2 + ?3
-                       ORDER BY o.time DESC LIMIT ?4";
+                       ORDER BY 3 DESC, o.time DESC LIMIT ?4";
             let values =
                 params![self.now() - millis(WINDOW), text.len(), TRIMMED_BYTES, MOST_CANDIDATES];
             let mut statement = connection.prepare_cached(sql)?;

@@ -60,7 +60,9 @@ struct Tare<'a> {
 
 impl Host for Tare<'_> {
     fn shrink(&self, result: ToolResult) -> Option<Shrunk> {
-        if wiring::obstacle(self.context, self.agent, result.cwd).is_some() {
+        // Asked before the core is made, since that creates the store.
+        let is_on = self.context.policy().is_on;
+        if !is_on || wiring::obstacle(self.context, self.agent, result.cwd).is_some() {
             return None;
         }
         self.context.read_by(self.agent, result.session, result.cwd).core().shrink(result)

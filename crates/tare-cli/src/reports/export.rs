@@ -163,7 +163,7 @@ fn csv_cell(value: &Value) -> String {
     }
 }
 
-/// A spreadtable runs a cell that starts like a formula, quoted or not. An apostrophe stops it.
+/// A spreadsheet runs a cell that starts like a formula, quoted or not. An apostrophe stops it.
 fn csv_text(text: &str) -> String {
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);

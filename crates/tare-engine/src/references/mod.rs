@@ -72,7 +72,9 @@ impl<'a> EarlierText<'a> {
     /// Adds a call of a tool that nothing declares.
     #[deprecated = "use `add`, which is told whether the tool numbers lines"]
     pub fn add_call(&mut self, tool: &'a str, input: &'a Value, tag: u128) -> CallId {
-        self.add(tool, input, input.get("file_path").or(input.get("filePath")).is_some(), tag)
+        let is_known = matches!(tool, "Edit" | "MultiEdit" | "Read" | "str_replace_editor")
+            || tool == "str_replace_based_edit_tool";
+        self.add(tool, input, is_known || input.get("filePath").is_some(), tag)
     }
 
     /// Adds a call. The texts in its input, such as a written file, can be pointed to.

@@ -69,6 +69,14 @@ fn file_text_prose_and_what_the_user_exempted_stay() {
 }
 
 #[test]
+fn an_excluded_command_covers_the_agents_tool_for_the_same_job() {
+    let mut rig = Rig::new();
+    rig.restart(|options| options.exclude = vec!["rg".to_owned()]);
+    let result = (1..40).map(|line| format!("src/pay/tax.py:{line}:rate = {line}\n")).collect();
+    assert_left_alone(&rig, Step { tool: "Grep", input: json!({"pattern": "rate"}), result });
+}
+
+#[test]
 fn a_result_that_the_providers_code_reads_stays() {
     for (api, call, caller) in [
         (Api::Messages, "/messages/1/content/1", "code_execution_20260120"),

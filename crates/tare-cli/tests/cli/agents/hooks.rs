@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{CLAUDE, read_json, wire_removable};
 use crate::sandbox::{Outcome, Sandbox};
-use crate::support::{handle_in, totals};
+use crate::support::{STORE_FOLDER, handle_in, totals};
 
 fn noise() -> String {
     "waiting for the server\n".repeat(200)
@@ -318,4 +318,22 @@ fn cursor_s_rewrite_grants_nothing_and_lets_nothing_past_a_rule() {
         let reply = send(&sandbox, "XDG_CONFIG_HOME=$TMPDIR tare hook cursor", event.to_string());
         assert_eq!(reply.success(), format!("{expected}\n"), "{settings}");
     }
+}
+
+#[test]
+fn a_file_or_prose_is_neither_shrunk_nor_saved_nor_counted() {
+    let sandbox = Sandbox::new();
+    for (tool, input) in [("read", json!({"path": "a.log"})), ("task", json!({"prompt": "go"}))] {
+        let event = json!({"tool": tool, "input": input, "output": noise()});
+        assert_eq!(ask(&sandbox, "opencode", &event), Value::Null);
+    }
+    assert_eq!(totals(&sandbox)["total_commands"], 0);
+}
+
+#[test]
+fn a_hook_that_is_switched_off_makes_no_store() {
+    let sandbox = Sandbox::new();
+    let event = json!({"tool": "bash", "input": {"command": "make"}, "output": noise()});
+    assert_eq!(send(&sandbox, "TARE_DISABLED=1 tare hook pi", event.to_string()).success(), "");
+    assert!(!sandbox.path(STORE_FOLDER).exists());
 }
