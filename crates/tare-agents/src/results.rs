@@ -1,4 +1,4 @@
-//! Reads a tool's call and its result. Where the agent is not known, any agent's ways count.
+//! Reads a tool's call and its result. Where the agent is not known, every agent's declarations count.
 
 use serde_json::{Value, json};
 use tare_engine::{Call, CallKind};

@@ -13,7 +13,7 @@ pub trait Deliver {
     fn deliver(&mut self, stream: usize, view: &[u8]);
 }
 
-/// One of the engine's ways to give up what it holds.
+/// One of the engine's methods that return the view of what it holds.
 type Release = fn(&mut Engine) -> Vec<u8>;
 
 /// Output that is being filtered, saved and measured.
@@ -26,7 +26,7 @@ pub struct Capture<'a> {
     /// A copy of each stream, until the first release. It lets a quick command save its original
     /// and its ledger row in one write, and still show all if that write fails.
     whole: Option<Vec<Vec<u8>>>,
-    /// Of the streams that hold output, the one that began to first.
+    /// The stream whose held output is the oldest, which is shown first.
     leading: usize,
 }
 

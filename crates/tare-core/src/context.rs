@@ -22,10 +22,10 @@ use crate::user_filters::UserFilters;
 /// Makes the stage for a plugin with this name.
 type StartPlugin = fn(&str, &PluginConfig) -> Arc<dyn Filter>;
 
-/// What surrounds this run of tare.
+/// The environment, folders and settings of this run of tare.
 #[derive(Clone, Default)]
 pub struct Context {
-    /// Limits of the caller's own. The user's settings can only narrow them.
+    /// What the caller allows at most. The user's settings can only allow less.
     pub limits: Policy,
     /// Runs the plugins in the user's pipelines. With none, such pipelines are left out.
     pub start_plugin: Option<StartPlugin>,
@@ -152,7 +152,7 @@ impl Context {
         settings
     }
 
-    /// The same for a report, which must not start a pipeline's plugins.
+    /// The engine's settings for a report, which must not start a pipeline's plugins.
     pub fn settings_without_pipelines(&self) -> Settings {
         let defaults = Settings::default();
         let cap = self.agent().map_or(defaults.cap, |agent| agent.cap);

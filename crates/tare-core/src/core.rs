@@ -1,4 +1,4 @@
-//! All that one result's way through tare depends on.
+//! The settings and the store with which results are shrunk.
 
 use tare_agents::Agent;
 use tare_engine::Settings;

@@ -15,7 +15,7 @@ pub(crate) struct Record<'a> {
     core: &'a Core,
     command: &'a str,
     way: Way,
-    /// `None` when nothing can be saved, or no more.
+    /// `None` if the original is not being saved, or the store has failed.
     pub recording: Option<Recording>,
     is_saved: bool,
     streams: Interleaver,

@@ -16,7 +16,7 @@ const EXPIRY_BATCH: u32 = 2000;
 /// The text that is sent in place of a result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rewrite {
-    /// Recalls the result as it came.
+    /// The ID under which the unshortened result is saved.
     pub handle: Handle,
     /// What is sent.
     pub text: String,
@@ -28,7 +28,7 @@ pub struct Rewrite {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Decision {
-    /// `None` if the result is sent as it came.
+    /// `None` if the result is sent unchanged.
     pub rewrite: Option<Rewrite>,
     /// It was last marked as used over a day ago. See [`Store::renew`].
     pub is_due_for_renewal: bool,

@@ -4,7 +4,8 @@ use std::ops::{Add, AddAssign};
 use std::time::Duration;
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use serde::Serialize;
+use serde::de::value::{self as de, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
 /// Where a command ran, and for whom. What is not known is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,9 +28,9 @@ impl Origin {
 /// The size of a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Size {
-    /// Measured.
+    /// The exact length.
     pub bytes: u64,
-    /// Estimated.
+    /// An estimate of the tokens.
     pub tokens: u64,
 }
 
@@ -48,7 +49,7 @@ impl AddAssign for Size {
 }
 
 /// How a ledger row came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Way {
@@ -73,18 +74,6 @@ pub enum Way {
 }
 
 impl Way {
-    const ALL: [Self; 9] = [
-        Self::Wrapper,
-        Self::Filter,
-        Self::Hook,
-        Self::Gateway,
-        Self::Proxy,
-        Self::Bypass,
-        Self::Recall,
-        Self::Instructions,
-        Self::Rtk,
-    ];
-
     /// The word for it in the ledger and in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -103,9 +92,8 @@ impl Way {
 
 impl FromSql for Way {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let name = value.as_bytes()?;
-        let way = Self::ALL.into_iter().find(|way| way.name().as_bytes() == name);
-        way.ok_or(FromSqlError::InvalidType)
+        Self::deserialize(StrDeserializer::<de::Error>::new(value.as_str()?))
+            .map_err(|_| FromSqlError::InvalidType)
     }
 }
 

@@ -113,7 +113,7 @@ impl Recording {
     /// Finishes only if `first` succeeds, in the same transaction.
     pub(crate) fn finish_with(mut self, entry: &Entry, first: &Step) -> Result<()> {
         let result = self.commit(Some((entry, first)));
-        // A full store needs it most.
+        // Even after a failure, since a full store is what most needs tidying.
         self.store.tidy_if_due();
         result
     }

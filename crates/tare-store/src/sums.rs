@@ -15,35 +15,27 @@ pub(crate) enum Grain {
     Lifetime = 2,
 }
 
-macro_rules! ledger_rows {
-    ($condition:literal) => {
-        concat!(
-            "SELECT time / 86400000 AS day, project, agent,
-                 substr(filters, 1, instr(filters || '+', '+') - 1) AS filter, way, 1, first_undo,
-                 raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
-             FROM ledger WHERE ",
-            $condition
-        )
-    };
-}
-
-/// The ledger rows that are not yet summed, in the shape of `sums` without its grain.
-pub(crate) const NEW_ROWS: &str = ledger_rows!("id > (SELECT entry FROM summed)");
+/// The ledger's rows, in the shape of `sums` without its grain. A condition must follow.
+pub(crate) const ROWS_WHERE: &str = "
+    SELECT time / 86400000 AS day, project, agent,
+        substr(filters, 1, instr(filters || '+', '+') - 1) AS filter, way, 1, first_undo,
+        raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
+    FROM ledger WHERE";
+pub(crate) const UNSUMMED: &str = "id > (SELECT entry FROM summed)";
 
 pub(crate) fn add_new_rows(connection: &Connection) -> Result<()> {
-    add(connection, NEW_ROWS, 1)?;
+    add(connection, UNSUMMED, 1)?;
     let sql = "UPDATE summed SET entry = (SELECT coalesce(max(id), 0) FROM ledger)";
     Ok(connection.execute_batch(sql)?)
 }
 
 /// Takes a ledger row out of the sums, if it is in them.
 pub(crate) fn subtract(connection: &Connection, id: i64) -> Result<()> {
-    let rows = format!("{} {id}", ledger_rows!("id <= (SELECT entry FROM summed) AND id ="));
-    add(connection, &rows, -1)?;
+    add(connection, &format!("id = {id} AND NOT {UNSUMMED}"), -1)?;
     Ok(connection.execute_batch("DELETE FROM sums WHERE count = 0")?)
 }
 
-fn add(connection: &Connection, rows: &str, sign: i8) -> Result<()> {
+fn add(connection: &Connection, condition: &str, sign: i8) -> Result<()> {
     for (grain, key) in [
         (Grain::Fine, "day, project, agent, filter"),
         (Grain::Daily, "day, project, '', ''"),
@@ -54,7 +46,7 @@ fn add(connection: &Connection, rows: &str, sign: i8) -> Result<()> {
             "INSERT INTO sums
              SELECT ?, {key}, way, 1, first_undo,
                  raw_bytes, baseline_bytes, shown_bytes, baseline_tokens, shown_tokens, millis
-             FROM ({rows}) WHERE true
+             FROM ({ROWS_WHERE} {condition}) WHERE true
              ON CONFLICT DO UPDATE SET
                  count = count + {sign},
                  first_undos = first_undos + {sign} * excluded.first_undos,

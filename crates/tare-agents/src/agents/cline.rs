@@ -20,11 +20,7 @@ pub(super) static AGENT: Agent = Agent {
 const PLUGIN: &str = include_str!("../../assets/plugins/cline.ts");
 
 fn wiring(site: &Site, folder: PathBuf) -> Wiring {
-    let mut wiring = Wiring {
-        edits: plugin::typescript(site, &folder, "cline", PLUGIN),
-        probes: vec![plugin::probe(site, "cline")],
-        ..Wiring::default()
-    };
+    let mut wiring = plugin::typescript(site, &folder, "cline", PLUGIN);
     let rules = site.project.join(".clinerules");
     if site.is_global {
         wiring.notes.push("For Cline in an editor, run `tare init --agent cline` in each project.");

@@ -66,7 +66,7 @@ fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
     Some(reply.unwrap_or_else(|| json!({})))
 }
 
-/// It has no `permission`, so it approves nothing.
+/// The reply has no `permission` field, so it approves nothing.
 fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
     if event["tool_name"].as_str().is_some_and(|tool| tool != "Shell") {
         return None;
@@ -74,7 +74,7 @@ fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
     Some(json!({"updated_input": rewritten(&event["tool_input"], event, host)?}))
 }
 
-/// By the rules of the command-line agent, and by what the editor keeps in files.
+/// Judges `line` by the command-line agent's rules, and by those that the editor keeps in files.
 fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
     let mut others = MANAGED.map(PathBuf::from).to_vec();
     others.extend((around.var)("CURSOR_CONFIG_DIR").map(PathBuf::from));

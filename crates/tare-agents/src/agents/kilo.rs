@@ -1,10 +1,7 @@
 //! Kilo, from its documentation. It is a fork of OpenCode, and takes the same plugin.
 
-use std::path::PathBuf;
-
 use crate::hook::plugin;
-use crate::install::Wiring;
-use crate::{Agent, Home, Site};
+use crate::{Agent, Home};
 
 pub(super) static AGENT: Agent = Agent {
     name: "kilo",
@@ -15,14 +12,6 @@ pub(super) static AGENT: Agent = Agent {
     cap: 50 * 1024,
     dialect: Some(plugin::answer),
     tools: super::opencode::TOOLS,
-    wiring,
+    wiring: |site, folder| plugin::typescript(site, &folder, "kilo", super::opencode::PLUGIN),
     ..Agent::DEFAULT
 };
-
-fn wiring(site: &Site, folder: PathBuf) -> Wiring {
-    Wiring {
-        edits: plugin::typescript(site, &folder, "kilo", super::opencode::PLUGIN),
-        probes: vec![plugin::probe(site, "kilo")],
-        ..Wiring::default()
-    }
-}

@@ -22,17 +22,11 @@ const PACKAGE: &str = include_str!("../../assets/openclaw/package.json");
 
 fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let package = folder.join("extensions/tare");
-    let mut edits = plugin::typescript(site, &package, "openclaw", PLUGIN);
-    edits.push(Edit::file(package.join("package.json"), PACKAGE));
-    edits.push(Edit::file(package.join("openclaw.plugin.json"), MANIFEST));
+    let mut wiring = plugin::typescript(site, &package, "openclaw", PLUGIN);
+    wiring.edits.push(Edit::file(package.join("package.json"), PACKAGE));
+    wiring.edits.push(Edit::file(package.join("openclaw.plugin.json"), MANIFEST));
     let settings = read_settings(&folder.join("openclaw.json"));
-    Wiring {
-        edits,
-        enabling: Some(Enabling {
-            command: "openclaw plugins enable tare",
-            is_done: settings["plugins"]["entries"]["tare"]["enabled"] == true,
-        }),
-        probes: vec![plugin::probe(site, "openclaw")],
-        ..Wiring::default()
-    }
+    let is_done = settings["plugins"]["entries"]["tare"]["enabled"] == true;
+    wiring.enabling = Some(Enabling { command: "openclaw plugins enable tare", is_done });
+    wiring
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Host, ToolResult};
-use crate::install::Edit;
+use crate::install::{Edit, Wiring};
 use crate::values::exit_code;
 use crate::{Probe, Site};
 
@@ -25,11 +25,12 @@ pub(crate) fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
 
 /// Installs `plugins/tare.ts` under `folder`. The client stands outside `plugins`, where the agent
 /// would load it as a plugin too.
-pub(crate) fn typescript(site: &Site, folder: &Path, agent: &str, plugin: &str) -> Vec<Edit> {
-    vec![
+pub(crate) fn typescript(site: &Site, folder: &Path, agent: &str, plugin: &str) -> Wiring {
+    let edits = vec![
         Edit::file(folder.join("tare/client.ts"), site.source(&CLIENT.replace("@AGENT@", agent))),
         Edit::file(folder.join("plugins/tare.ts"), plugin),
-    ]
+    ];
+    Wiring { edits, probes: vec![probe(site, agent)], ..Wiring::default() }
 }
 
 /// Asks what the plugin would ask.

@@ -35,7 +35,7 @@ enum Kind {
     RemoveRtkInclude,
 }
 
-/// The way to a value in a settings file.
+/// The nested keys that lead to a value in a settings file.
 pub(super) type Keys = &'static [&'static str];
 
 impl Edit {

@@ -14,7 +14,7 @@ use super::MAX_ROW_BYTES;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Comes once, first.
+    /// The session began. This is the first event, and comes once.
     Session {
         /// The agent's ID for the session, as the ledger has it. Subagents may share it.
         id: String,
@@ -65,7 +65,7 @@ pub enum Whole {
     Recorded(String),
     /// The agent saved it in this file, which may be gone.
     Saved(PathBuf),
-    /// Nowhere.
+    /// The agent cut it and kept no copy.
     Lost,
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Sink<'a> {
     visit: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
     open_calls: VecDeque<Arc<Call>>,
     has_session: bool,
-    /// Of the row being read.
+    /// When the row that is being read was written.
     pub time: Option<SystemTime>,
     pub is_stopped: bool,
     pub skipped: u64,

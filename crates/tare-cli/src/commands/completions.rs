@@ -1,13 +1,12 @@
 //! `tare completions`: a shell's completion script, made from the definitions of the arguments.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use tare_core::Context;
 
 use super::Cli;
-use tare_core::Context;
 
 // clap knows only the subcommands. These leave the words after `tare PROGRAM` to the program.
 const BASH_PROGRAMS: &str = r#"
@@ -30,7 +29,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, _context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
     // clap would offer the hidden subcommands too.
     let all = Cli::command();
     let shown: Vec<_> = all.get_subcommands().filter(|it| !it.is_hide_set()).collect();
@@ -44,6 +43,5 @@ pub fn run(args: Args, _context: &Context) -> anyhow::Result<ExitCode> {
         Shell::Zsh => script.replacen(ZSH_LAST_ARM, &format!("{ZSH_PROGRAMS}{ZSH_LAST_ARM}"), 1),
         _ => script,
     };
-    io::stdout().write_all(script.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(io::stdout().write_all(script.as_bytes())?)
 }

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use tare_core::{Config, Context, user_file};
+
 use crate::rtk;
 use crate::rtk::settings::RtkConfig;
 use crate::runner::Plugin;
-use tare_core::Config;
-use tare_core::Context;
-use tare_core::user_file;
 
 const DEFAULTS: &str = r#"# Commands that are neither rewritten nor filtered, such as "curl" or "git log".
 exclude = []

@@ -1,10 +1,10 @@
 //! `tare dashboard`: serves the ledger and the originals to a browser on this computer.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
+
+use tare_core::Context;
 
 use crate::dashboard::Dashboard;
-use tare_core::Context;
 
 /// Serve a live local page of the savings, with each original beside its view
 #[derive(clap::Args)]
@@ -14,11 +14,10 @@ pub struct Args {
     port: Option<u16>,
 }
 
-pub fn run(args: Args, _context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
     let dashboard = Dashboard::bind(args.port.unwrap_or(0))?;
     writeln!(io::stderr(), "Open this link, and keep it to yourself. Ctrl-C stops the dashboard.")?;
     // Not handed to a browser: its arguments, and so the token, would show in `ps`.
     writeln!(io::stdout(), "{}", dashboard.link()?)?;
-    dashboard.serve()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(dashboard.serve()?)
 }

@@ -2,13 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, Write};
-use std::process::ExitCode;
 
 use anyhow::Context as _;
+use tare_core::Context;
 use tare_shell::CommandLine;
 
 use crate::runner::print_view;
-use tare_core::Context;
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -26,7 +25,7 @@ pub struct Args {
     explain: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let command = CommandLine::parse(&args.command.to_string_lossy());
     let mut core = context.core();
     core.settings.explain = args.explain;
@@ -37,5 +36,5 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     for step in reports.iter().flat_map(|report| &report.steps) {
         writeln!(io::stderr(), "{step}")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

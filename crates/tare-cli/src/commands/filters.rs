@@ -1,14 +1,12 @@
 //! `tare filters`: what is covered.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use serde::Serialize;
+use tare_core::Context;
 use tare_engine::{Filter, tools};
 
 use crate::terminal::Format;
-use tare_core::Context;
-use tare_core::user_filters;
 
 /// List the filters, and the commands that choose them
 #[derive(clap::Args)]
@@ -32,7 +30,7 @@ struct ListedFilter {
     summary: String,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let mut rows = user_rows(context);
     rows.extend(built_in_rows());
     let mut out = io::stdout().lock();
@@ -40,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         Format::Text => write_text(&rows, &mut out)?,
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&rows)?)?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn built_in_rows() -> Vec<ListedFilter> {
@@ -59,13 +57,9 @@ fn built_in_rows() -> Vec<ListedFilter> {
 
 fn user_rows(context: &Context) -> Vec<ListedFilter> {
     let mut rows = Vec::new();
-    for source in context.user_filters().sources {
-        match source.read().and_then(|text| {
-            Ok((
-                user_filters::parse(&source.path, &text)?,
-                context.user_filters().is_trusted(&source, &text),
-            ))
-        }) {
+    let files = context.user_filters();
+    for source in &files.sources {
+        match files.load(source) {
             Ok((file, active)) => rows.extend(file.rules().iter().map(|rule| ListedFilter {
                 name: rule.name().to_owned(),
                 source: source.path.display().to_string(),

@@ -8,10 +8,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
 use tare_agents::launch::{Proxy, Proxying};
+use tare_core::Context;
 use tare_gateway::{Gateway, Options, Upstream};
 
-use crate::runner::{self, Attached};
-use tare_core::Context;
+use crate::runner::{self, Child};
 
 /// Shrink tool results between an agent and its provider, and keep the prompt cache intact
 #[derive(clap::Args)]
@@ -103,11 +103,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     argv.extend(redirection.variables.iter().map(OsString::from).chain([program.clone()]));
     argv.extend(redirection.flags.iter().chain(&args.agent[1..]).cloned());
     // The agent is forked while tare has one thread. Its requests wait on the bound port.
-    let agent = Attached::spawn(context, &argv)?;
+    let agent = Child::attach(context, &argv)?;
     let gateway = Gateway::start(listener, options)?;
     let status = agent.wait();
     if gateway.requests() == 0 && status.success() {
-        log::warn!("no request went through the gateway; the agent may have a base URL of its own",);
+        log::warn!("no request went through the gateway; the agent may have a base URL of its own");
     }
     drop((gateway, redirection));
     Ok(runner::end_as(status))

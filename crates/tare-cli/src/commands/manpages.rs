@@ -5,13 +5,12 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context as _;
 use clap::CommandFactory;
+use tare_core::Context;
 
 use super::Cli;
-use tare_core::Context;
 
 /// Write the man pages: tare(1), and one for each command
 #[derive(clap::Args)]
@@ -21,10 +20,9 @@ pub struct Args {
     folder: PathBuf,
 }
 
-pub fn run(Args { folder }: Args, _context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(Args { folder }: Args, _context: &Context) -> anyhow::Result<()> {
     fs::create_dir_all(&folder)
         .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
         .with_context(|| format!("cannot write the man pages to {}", folder.display()))?;
-    writeln!(io::stdout(), "Wrote the man pages to {}", folder.display())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(writeln!(io::stdout(), "Wrote the man pages to {}", folder.display())?)
 }

@@ -22,12 +22,12 @@ mod untrust;
 mod verify;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 
 use clap::{Parser, Subcommand};
+use tare_core::Context;
 
 use crate::rtk::{Subcommands, import};
-use tare_core::Context;
 
 macro_rules! subcommands {
     ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
@@ -39,7 +39,7 @@ macro_rules! subcommands {
         impl Command {
             fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
                 match self {
-                    $(Self::$name(args) => $module::run(args, context),)*
+                    $(Self::$name(args) => $module::run(args, context).map(Termination::report),)*
                 }
             }
         }

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use tare_core::Context;
 use tare_store::Way;
 
 use crate::runner::Job;
-use tare_core::Context;
 
 /// Run a program unfiltered, and log only the size of its output
 #[derive(clap::Args)]

@@ -1,17 +1,16 @@
 //! `tare session`: for each recent session, how much went through tare and what it saved.
 
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use tare_agents::Agent;
+use tare_core::Context;
 
 use crate::reports::history::{self, Recent, Session, readable_agent, readable_titles};
 use crate::terminal::table::Align::{Left, Right};
 use crate::terminal::units::{count, plural};
 use crate::terminal::{Format, table};
-use tare_core::Context;
 
 /// The end of an ID tells sessions apart. Some agents' IDs start with the time.
 const ID_CHARACTERS: usize = 8;
@@ -33,7 +32,7 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let sessions = latest(&args, context)?;
     let out = &mut BufWriter::new(io::stdout().lock());
     match args.format {
@@ -43,8 +42,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
             writeln!(out, "{:#}", json!({"sessions": sessions}))?;
         }
     }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(out.flush()?)
 }
 
 fn latest(args: &Args, context: &Context) -> anyhow::Result<Vec<Session>> {

@@ -7,12 +7,12 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use rustix::fs::{FileType, fstat};
+use rustix::fs::fstat;
 use rustix::stdio::stdout;
 use tare_agents::{Agent, Probe};
+use tare_core::{Context, Subject};
 
 use crate::runner::{self, Job, process};
-use tare_core::{Context, Subject};
 
 /// Run an agent's shell and print the view of its output
 #[derive(clap::Args)]
@@ -47,10 +47,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
 
 fn is_read_by(agent: &Agent, parent: i32, context: &Context) -> bool {
     // A shell that `exec` has started keeps its parent, though its output may now go to a file.
-    let is_piped = fstat(stdout()).is_ok_and(|out| {
-        matches!(FileType::from_raw_mode(out.st_mode), FileType::Fifo | FileType::Socket)
-    });
-    is_piped
+    fstat(stdout()).is_ok_and(|out| runner::is_pipe(&out))
         && (process::name(parent).is_some_and(|name| name.starts_with(agent.program))
             || context.text_var(Probe::STAND_IN) == Some(parent.to_string()))
 }

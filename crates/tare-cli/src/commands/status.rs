@@ -1,21 +1,19 @@
 //! `tare status`: a row for each agent's wiring, and one for the name `rtk`.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use tare_agents::Agent;
+use tare_core::Context;
 
 use crate::rtk::link;
 use crate::wiring::{Finding, State, survey};
-use tare_core::Context;
 
 /// Check each agent's wiring, by running what is installed
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, context: &Context) -> anyhow::Result<ExitCode> {
-    show(context, |_| true)?;
-    Ok(ExitCode::SUCCESS)
+pub fn run(_args: Args, context: &Context) -> anyhow::Result<()> {
+    show(context, |_| true)
 }
 
 /// Prints a row for each agent that `is_wanted` picks.

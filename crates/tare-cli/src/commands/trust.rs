@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-
 use tare_core::Context;
 use tare_core::user_filters::{self, Source};
 

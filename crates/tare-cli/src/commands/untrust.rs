@@ -1,7 +1,6 @@
 //! `tare untrust`: withdraws the approval of a project's filters.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use tare_core::Context;
 
@@ -9,7 +8,7 @@ use tare_core::Context;
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(_: Args, context: &Context) -> anyhow::Result<()> {
     let removed = context.user_filters().approvals()?.remove_project(context.project())?;
     if removed.is_empty() {
         writeln!(io::stdout(), "No filters were trusted in {}.", context.project().display())?;
@@ -17,5 +16,5 @@ pub fn run(_: Args, context: &Context) -> anyhow::Result<ExitCode> {
     for file in removed {
         writeln!(io::stdout(), "No longer trusted: {file}")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -4,10 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use tare_engine::{Check, Filter, built_in_checks};
-
 use tare_core::Context;
-use tare_core::user_filters;
+use tare_engine::{Check, Filter, built_in_checks};
 
 /// Run the inline tests of built-in, user and project filters
 #[derive(clap::Args)]
@@ -25,12 +23,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let is_wanted = |name: &str| args.filter.as_ref().is_none_or(|wanted| wanted == name);
     let mut checks = built_in_checks();
     let mut is_sound = true;
-    for source in context.user_filters().sources {
+    let files = context.user_filters();
+    for source in &files.sources {
         let path = source.path.display();
-        let (file, text) = match source
-            .read()
-            .and_then(|text| Ok((user_filters::parse(&source.path, &text)?, text)))
-        {
+        let (file, is_trusted) = match files.load(source) {
             Ok(loaded) => loaded,
             Err(error) => {
                 writeln!(out, "FAIL {error:#}")?;
@@ -38,7 +34,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
                 continue;
             }
         };
-        if !context.user_filters().is_trusted(&source, &text) {
+        if !is_trusted {
             writeln!(out, "{path} is tested, but not used until you run `tare trust`")?;
         }
         let own = file.checks();

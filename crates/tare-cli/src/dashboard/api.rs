@@ -11,6 +11,7 @@ use clap::ValueEnum;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::json;
+use tare_core::Context;
 use tare_store::report::{self, Prices, Report, Runs, Scope};
 use tare_store::{Error, Handle};
 
@@ -18,7 +19,6 @@ use super::comparison::Comparison;
 use crate::reports::export;
 use crate::reports::groups::Grouping;
 use crate::wiring;
-use tare_core::Context;
 
 const LISTED_RUNS: u32 = 100;
 const EXPORTED_RUNS: u32 = 10_000;

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use tare_core::Context;
 use tare_store::Original;
 use tare_store::report::Run;
 
 use super::excerpt::{Excerpt, Line};
 use super::marks::{Mark, Marks};
-use tare_core::Context;
 
 /// After this, the lines that are not yet paired are shown unpaired.
 const PAIRING_TIME: Duration = Duration::from_secs(5);

@@ -17,7 +17,7 @@ use crate::wiring;
 pub struct Rewriter<'a> {
     pub context: &'a Context,
     pub is_subcommand: fn(&str) -> bool,
-    /// What holds where tare has been called by another name.
+    /// Set if tare was started under another name.
     pub alias: Option<Alias>,
 }
 
@@ -28,7 +28,7 @@ pub struct Alias {
     pub exclude: Vec<String>,
     /// Whether a whole line is never rewritten.
     pub exempts: fn(&str) -> bool,
-    /// Whether this name before a program's would do anything but run it, as a line uses it.
+    /// Given a program's name and the line, whether `--` must stand between this name and it.
     pub needs_dashes: fn(&str, &str) -> bool,
 }
 

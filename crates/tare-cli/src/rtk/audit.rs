@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 use clap::Parser;
 use jiff::{SignedDuration, Timestamp};
+use tare_core::Context;
 
 use crate::rewriter::audit::{self, SEPARATOR};
-use tare_core::Context;
 
 const PROGRAMS_SHOWN: usize = 8;
 

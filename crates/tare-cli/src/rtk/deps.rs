@@ -7,10 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Context as _, ensure};
 use clap::Parser;
 use serde_json::Value;
+use tare_core::{Context, user_file};
 
 use super::{feed, parse};
-use tare_core::Context;
-use tare_core::user_file;
 
 /// Each heading, with its dependencies.
 type Groups = Vec<(String, Vec<String>)>;

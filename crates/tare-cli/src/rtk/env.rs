@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::ErrorKind;
 use regex::Regex;
+use tare_core::Context;
 
 use super::{argv, feed, parser_input, program};
-use tare_core::Context;
 
 const SECRET_NAME: &str = r"(?i-u)key|secret|token|passw|passphrase|credential|auth|private|cookie|jwt|dsn|webhook|_(pass|pwd|pat)$";
 /// A password in an address, or a parameter of a query or a connection string.

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context as _;
+use tare_core::Context;
 use tare_engine::Stage;
 use tare_shell::CommandLine;
 
 use crate::runner::print_view;
-use tare_core::Context;
 
 /// Shows all that `produce` writes, as the output of `command`, even if it then fails.
 pub fn show(

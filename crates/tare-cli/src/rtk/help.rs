@@ -5,10 +5,11 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::{NAME, Subcommands, argv};
 use tare_core::Context;
 
-/// Plugins refuse an old rtk, so the first number is that of the release that is answered for.
+use super::{NAME, Subcommands, argv};
+
+/// Plugins refuse an old rtk, so `--version` starts with the rtk release that tare stands in for.
 const RTK_VERSION: &str = "0.42.4";
 const USAGE_ERROR: u8 = 2;
 
@@ -23,7 +24,7 @@ const LISTED_VERBS: [(&str, &str); 8] = [
     ("hook-audit", "Count the logged decisions to rewrite"),
 ];
 
-/// A caller puts `rtk` before every command that is listed, wherever it stands. These would suffer.
+/// One caller puts `rtk` before every command that the help lists, which would break these.
 const UNLISTED: [&str; 4] = [
     // Aliases and functions of the shell.
     "conda ll mamba micromamba mise",

@@ -10,9 +10,9 @@ use anyhow::{Context as _, ensure};
 use clap::Parser;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use tare_core::Context;
 
 use super::{feed, parse};
-use tare_core::Context;
 
 const LARGEST_FILE: u64 = 256 << 20;
 const MOST_DEPTH: u8 = 64;

@@ -9,11 +9,11 @@ use std::{env, fs, thread};
 
 use anyhow::Context as _;
 use rustix::fs::{Access, access};
+use tare_core::Context;
 
 use super::NAME;
 use crate::terminal::short_path;
 use crate::wiring::{self, is_tare};
-use tare_core::Context;
 
 const PROBE_LIMIT: Duration = Duration::from_secs(5);
 
@@ -57,7 +57,7 @@ fn knows_gain(file: &Path) -> io::Result<bool> {
     Ok(child.wait()?.success())
 }
 
-/// The folders on the `PATH` that mean the same from everywhere.
+/// The folders on the `PATH`, less the relative ones.
 fn path_folders(context: &Context) -> Vec<PathBuf> {
     let path = context.var("PATH").unwrap_or_default();
     env::split_paths(&path).filter(|folder| folder.is_absolute()).collect()
@@ -69,7 +69,7 @@ fn on_path(context: &Context) -> impl Iterator<Item = PathBuf> {
     files.filter(|file| file.is_file() && access(file, Access::EXEC_OK).is_ok())
 }
 
-/// A link in tare's data folder to the one that it made, so that no other is ever removed.
+/// Records which `rtk` link tare made, by pointing to it, so that no other is ever removed.
 fn receipt(context: &Context) -> anyhow::Result<PathBuf> {
     Ok(context.data_dir()?.join("rtk-link"))
 }
@@ -97,7 +97,8 @@ pub fn install(context: &Context, is_dry_run: bool) -> anyhow::Result<bool> {
     Ok(true)
 }
 
-/// A free place where the link wins, if there is one. An unrelated program is not even hidden.
+/// A free place for the link, by choice one that comes first on the `PATH`. It may hide rtk
+/// itself, but never an unrelated program of that name.
 fn choose_place(context: &Context, first: Option<&(Kind, PathBuf)>) -> anyhow::Result<PathBuf> {
     let (site, own) = (wiring::site(context)?, context.data_dir()?.join("bin"));
     let mut ahead = path_folders(context);

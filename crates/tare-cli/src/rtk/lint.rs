@@ -6,10 +6,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context as _;
+use tare_core::Context;
 
 use super::{argv, program};
 use crate::runner::find_program;
-use tare_core::Context;
 
 const LINTERS: [&str; 6] = ["biome", "eslint", "flake8", "mypy", "pylint", "ruff"];
 

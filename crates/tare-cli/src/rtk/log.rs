@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use clap::Parser;
 use regex::Regex;
+use tare_core::Context;
 use tare_engine::{Filter, Line, Reason, Stage};
 use tare_shell::CommandLine;
 
 use super::gist::TROUBLE;
 use super::{feed, parse};
-use tare_core::Context;
 
 static ROUTINE: Reason = Reason::gathered("line like an earlier one", "lines like earlier ones");
 static ERRORS: Reason =

@@ -30,16 +30,16 @@ use std::process::{Command, ExitCode};
 use std::sync::OnceLock;
 
 use anyhow::Context as _;
+use tare_core::Context;
 
 use self::settings::RtkConfig;
 use crate::rewriter::{Alias, Rewriter};
 use crate::runner::Job;
-use tare_core::Context;
 
 const NAME: &str = "rtk";
 const SKIP_ENV: (&str, &str) = ("SKIP_ENV_VALIDATION", "1");
 
-/// Set where the binary is called `rtk`.
+/// rtk's settings. They are loaded only if the binary was started under that name.
 static CONFIG: OnceLock<RtkConfig> = OnceLock::new();
 
 /// tare's own subcommands, which answer under rtk's name too.

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use clap::Parser;
+use tare_core::Context;
 use tare_engine::Stage;
 
 use super::{argv, feed, log, parse, program};
-use tare_core::Context;
 
 /// The names that say too little of the command, with the one whose output is meant.
 const COMMANDS: [(&str, &str); 5] = [

@@ -7,11 +7,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use tare_core::Context;
 use tare_store::Way;
 
 use super::argv;
 use crate::runner::{Job, find_program};
-use tare_core::Context;
 
 const SUBCOMMANDS: [(&str, &str, &[&str]); 5] = [
     ("kubectl", "pods", &["get", "pods"]),

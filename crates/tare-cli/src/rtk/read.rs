@@ -8,10 +8,10 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use clap::{Parser, ValueEnum};
+use tare_core::Context;
 
 use super::outline::Outline;
 use super::{argv, feed, parse, program};
-use tare_core::Context;
 
 const LONGEST_LINE: u64 = 64 << 20;
 
@@ -114,7 +114,7 @@ impl Args {
             Ok(())
         };
         match printed.and_then(|()| self.print_lines(input, out)) {
-            // The view's own error is reported once, at the end.
+            // `print_view` reports a failed write of the view once, at the end.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             printed => printed.with_context(|| file.display().to_string()),
         }

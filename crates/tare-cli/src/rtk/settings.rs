@@ -6,11 +6,11 @@ use anyhow::anyhow;
 use etcetera::BaseStrategy;
 use regex::Regex;
 use serde::Deserialize;
+use tare_core::user_file;
+use tare_core::user_filters::rtk_config_dir;
 use tare_shell::CommandLine;
 
 use super::NAME;
-use tare_core::user_file;
-use tare_core::user_filters::rtk_config_dir;
 
 /// rtk's folder for data. It may not exist.
 pub fn data_dir() -> anyhow::Result<PathBuf> {

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Arg, Command, value_parser};
+use tare_core::Context;
 use tare_engine::Stage;
 use tare_store::Way;
 
 use super::gist::Gist;
 use super::{NAME, argv, feed, is_global_flag, program};
 use crate::runner::{Job, exec, find_program};
-use tare_core::Context;
 
 const COMPARISONS: [&str; 15] = [
     "=", "==", "!=", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef", "-a",

@@ -7,12 +7,12 @@ use std::process::ExitStatus;
 
 use rustix::process::{Pid, WaitOptions, getpid, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdout};
+use tare_core::Context;
 
 use super::destination::Stderr;
 use super::exec::exec;
 use super::fork::fork;
 use super::signals::{self, Deferral, Inbox};
-use tare_core::Context;
 
 /// A running program, to which tare's signals are forwarded.
 pub struct Child {
@@ -62,24 +62,19 @@ impl Child {
         signals::stop_forwarding();
         Some(ExitStatus::from_raw(status.as_raw()))
     }
-}
 
-/// A running program that has tare's own streams, and so the terminal.
-pub struct Attached(Child);
-
-impl Attached {
-    /// tare must have one thread.
-    pub fn spawn(context: &Context, argv: &[OsString]) -> io::Result<Self> {
-        Child::start(context, argv, || {}).map(Self)
+    /// Starts `argv` with tare's own streams, and so the terminal. tare must have one thread.
+    pub fn attach(context: &Context, argv: &[OsString]) -> io::Result<Self> {
+        Self::start(context, argv, || {})
     }
 
     /// Forwards signals until it ends.
     pub fn wait(self) -> ExitStatus {
         loop {
-            if let Some(status) = self.0.reap() {
+            if let Some(status) = self.reap() {
                 return status;
             }
-            self.0.inbox.read();
+            self.inbox.read();
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Destination {
     pub has_reader: bool,
 }
 
-/// How the caller's stderr stands to its stdout.
+/// Where the caller's stderr leads, compared with its stdout.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stderr {
     /// Both lead to the same place.
@@ -39,10 +39,8 @@ impl Destination {
         let (out, err) = (fstat(stdout())?, fstat(stderr())?);
         // Some systems give every socket the inode 0.
         let is_same = (out.st_dev, out.st_ino) == (err.st_dev, err.st_ino) && out.st_ino != 0;
-        let both = [(stdout(), out.st_mode), (stderr(), err.st_mode)].map(|(fd, mode)| {
-            let kind = FileType::from_raw_mode(mode);
-            Self { fd, has_reader: matches!(kind, FileType::Fifo | FileType::Socket) }
-        });
+        let both = [(stdout(), out), (stderr(), err)];
+        let both = both.map(|(fd, file)| Self { fd, has_reader: is_pipe(&file) });
         Ok(match () {
             () if is_same => (vec![both[0]], Stderr::Merged),
             () if is_null_device(&err) => (vec![both[0]], Stderr::Discarded),
@@ -104,6 +102,11 @@ fn shells_stdout() -> Option<Stat> {
     let name = fs::read_to_string(format!("{parent}/comm")).ok()?;
     ["bash", "dash", "sh", "zsh"].contains(&name.trim_end()).then_some(())?;
     stat(format!("{parent}/fd/1")).ok()
+}
+
+/// Whether it is a pipe or a socket.
+pub fn is_pipe(file: &Stat) -> bool {
+    matches!(FileType::from_raw_mode(file.st_mode), FileType::Fifo | FileType::Socket)
 }
 
 fn is_null_device(file: &Stat) -> bool {

@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use std::{env, iter, ptr};
 
 use rustix::fs::{Access, access};
+use tare_core::Context;
 
 use super::RESERVED;
 use super::signals;
-use tare_core::Context;
 
 const CANNOT_EXECUTE: u8 = 126;
 pub const NOT_FOUND: u8 = 127;

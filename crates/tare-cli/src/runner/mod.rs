@@ -18,19 +18,19 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitCode, ExitStatus};
 
 use rustix::fs::Mode;
+use tare_core::{Context, Subject};
 use tare_shell::CommandLine;
 use tare_store::Way;
 
-pub use self::child::Attached;
-use self::child::Child;
+pub use self::child::Child;
 use self::destination::Destination;
+pub use self::destination::is_pipe;
 pub use self::exec::{NOT_FOUND, exec, find as find_program};
 pub use self::plugin::Plugin;
 pub use self::print::print_view;
 use self::pump::Pump;
 pub use self::request::RESERVED;
 pub use self::signals::survive_file_size_limit;
-use tare_core::{Context, Subject};
 
 /// A shell reports death by a signal as this plus the signal's number.
 const SIGNAL_STATUS_BASE: i32 = 128;

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::Context as _;
+use tare_core::{Capture, Core, Deliver};
 use tare_engine::Report;
 use tare_shell::CommandLine;
 use tare_store::Way;
 
 use super::{destination, signals};
-use tare_core::{Capture, Core, Deliver};
 
 /// How much is taken between two looks for a reader that has left.
 const WATCH_BYTES: usize = 64 << 10;

@@ -141,7 +141,7 @@ pub fn stop_forwarding() {
     CHILD.store(0, SeqCst);
 }
 
-/// The signal that asked the command to end, once only tare is left of it.
+/// The signal that asked the command to end, if the child has ended and tare still runs.
 pub fn overdue_stop() -> Option<c_int> {
     Some(STOP_REQUEST.load(SeqCst)).filter(|&signal| signal != 0 && CHILD_HAS_ENDED.load(SeqCst))
 }

@@ -9,7 +9,6 @@ use anyhow::Context as _;
 use tare_agents::install::{Plan, Receipts};
 use tare_agents::permissions::{Restriction, Surroundings};
 use tare_agents::{Agent, Mode, Site};
-
 use tare_core::Context;
 
 pub use self::survey::{Finding, State, survey};

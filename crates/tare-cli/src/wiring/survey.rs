@@ -7,11 +7,11 @@ use anyhow::{Context as _, bail, ensure};
 use serde::Serialize;
 use tare_agents::install::{Plan, Receipts};
 use tare_agents::{Agent, Mode, Probe, Site};
+use tare_core::Context;
 use tare_shell::OFF_SWITCHES;
 
 use crate::terminal::short_path;
 use crate::wiring;
-use tare_core::Context;
 
 /// One agent's wiring.
 #[derive(Serialize)]

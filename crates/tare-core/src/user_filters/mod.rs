@@ -59,6 +59,12 @@ impl UserFilters {
         !source.is_in_project || self.approvals().is_ok_and(|known| known.cover(&source.path, text))
     }
 
+    /// The filters in `source`, and whether they may filter output.
+    pub fn load(&self, source: &Source) -> anyhow::Result<(RuleFile, bool)> {
+        let text = source.read()?;
+        Ok((parse(&source.path, &text)?, self.is_trusted(source, &text)))
+    }
+
     /// The filters that count. A file that does not load gets one warning and is left out.
     pub(crate) fn active(&self) -> Vec<Arc<dyn Filter>> {
         let mut filters = Vec::<Arc<dyn Filter>>::new();

@@ -22,9 +22,9 @@ pub struct Run {
     pub time: SystemTime,
     /// Where it ran.
     pub origin: Origin,
-    /// Its figures.
+    /// What the ledger has for it.
     pub entry: Entry,
-    /// The way to its original and its view, through [`Store::original`], until they expire.
+    /// What [`Store::original`] finds its original and its view by, until they expire.
     pub handle: Option<Handle>,
     /// Its command line, until that expires with the original.
     pub command: Option<String>,
@@ -51,7 +51,7 @@ pub fn recent(stores: &[Store], scope: &Scope, which: Runs, limit: u32) -> Resul
         }
         Runs::Undoing => "way IN ('recall', 'bypass')",
     };
-    // A handle is free again once it expires. An original younger than the row is such a namesake.
+    // A handle is free again once it expires. An original younger than the row has only reused it.
     let sql = format!(
         "SELECT {RUN_COLUMNS} FROM ledger l
          LEFT JOIN originals o ON o.handle = l.handle AND entry <= id AND o.time >= ?4

@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use self::history::{Run, Runs, Session, recent, run_of, sessions};
 pub use self::money::{Money, Prices};
 pub use self::totals::Totals;
-use crate::sums::{Grain, NEW_ROWS};
+use crate::sums::{Grain, ROWS_WHERE, UNSUMMED};
 use crate::time::MILLIS_PER_DAY;
 use crate::{Result, Store, Usage, Way};
 
@@ -125,7 +125,7 @@ impl Report {
             "SELECT * FROM (
                  SELECT true, false, * FROM sums WHERE grain = ?3
                  UNION ALL SELECT false, true, * FROM sums WHERE grain = ?4
-                 UNION ALL SELECT true, true, NULL, * FROM ({NEW_ROWS}))
+                 UNION ALL SELECT true, true, NULL, * FROM ({ROWS_WHERE} {UNSUMMED}))
              WHERE day >= ?1 AND (?2 IS NULL OR project = ?2)"
         ))?;
         let by_name = if first_day > 0 { Grain::Fine } else { Grain::Lifetime };

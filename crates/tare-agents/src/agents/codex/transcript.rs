@@ -20,7 +20,7 @@ pub(super) static FORMAT: Format = Format {
     },
 };
 
-/// The record of a command is cut to 64 KiB, give or take a character.
+/// Codex cuts its record of a command at about 64 KiB, so only a shorter one is whole.
 const WHOLE_RECORD_BYTES: usize = (64 << 10) - 8;
 /// How many commands may wait for the result that they belong to.
 const MAX_COMMANDS: usize = 256;

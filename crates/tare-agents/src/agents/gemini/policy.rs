@@ -41,7 +41,7 @@ pub(super) fn obstacle(around: &Surroundings) -> Option<&'static str> {
     found.map(|_| "a setting, policy or hook may refuse read_file, which has to read each view")
 }
 
-/// By a file of settings, or an extension's.
+/// Whether a file of settings, the user's or an extension's, could refuse `read_file`.
 fn may_refuse_reading(settings: &Value) -> bool {
     let tools = &settings["tools"];
     let refused = [&tools["exclude"], &tools["confirmationRequired"], &settings["excludeTools"]];

@@ -34,10 +34,6 @@ pub(super) const TOOLS: &[(&str, Tool)] =
 pub(super) const PLUGIN: &str = include_str!("../../../assets/plugins/opencode.ts");
 
 fn wiring(site: &Site, folder: PathBuf) -> Wiring {
-    Wiring {
-        edits: plugin::typescript(site, &folder, "opencode", PLUGIN),
-        rtk: vec![Edit::remove_rtk_file(folder.join("plugins/rtk.ts"))],
-        probes: vec![plugin::probe(site, "opencode")],
-        ..Wiring::default()
-    }
+    let rtk = vec![Edit::remove_rtk_file(folder.join("plugins/rtk.ts"))];
+    Wiring { rtk, ..plugin::typescript(site, &folder, "opencode", PLUGIN) }
 }

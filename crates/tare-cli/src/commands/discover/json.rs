@@ -1,11 +1,11 @@
 //! The report as JSON: rtk's keys in rtk's order, and tare's after them.
 
 use serde_json::{Value, json};
+use tare_core::Context;
 
 use super::{Args, Report};
 use crate::reports::history::Group;
 use crate::wiring;
-use tare_core::Context;
 
 pub fn of(report: &Report, args: &Args, context: &Context) -> Value {
     let findings = &report.findings;

@@ -6,13 +6,12 @@ mod text;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use tare_agents::Agent;
+use tare_core::Context;
 
 use crate::reports::history::{self, Findings, Group, Recent, Selection, readable_agent};
 use crate::terminal::Format;
-use tare_core::Context;
 
 /// Show what tare would have saved in your agents' past sessions
 #[derive(clap::Args)]
@@ -41,7 +40,7 @@ struct Report {
     findings: Findings,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let recent = Recent::find(context, args.agent, args.selection.since)?;
     let mut report =
         Report { has_transcripts: !recent.transcripts.is_empty(), ..Report::default() };
@@ -58,8 +57,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         Format::Text => text::print(out, &report, &args, context)?,
         Format::Json => writeln!(out, "{:#}", json::of(&report, &args, context))?,
     }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(out.flush()?)
 }
 
 impl Report {

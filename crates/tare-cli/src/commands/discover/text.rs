@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use tare_core::Context;
+
 use super::{Args, Report};
 use crate::reports::history::{Findings, Group, Selection, readable_titles};
 use crate::terminal::table::Align::{Left, Right};
 use crate::terminal::units::{count, percent, plural};
 use crate::terminal::{clipped, printable, table};
 use crate::wiring;
-use tare_core::Context;
 
 const EXAMPLE_COLUMNS: usize = 44;
 

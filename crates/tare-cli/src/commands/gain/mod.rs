@@ -6,16 +6,15 @@ mod history;
 mod summary;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::process::ExitCode;
 
 use anyhow::{Context as _, ensure};
 use clap::ValueEnum;
+use tare_core::Context;
 use tare_store::Store;
 use tare_store::report::{self, Prices, Report, Run, Runs, Scope};
 
 use crate::reports::export;
 use crate::reports::groups::Grouping;
-use tare_core::Context;
 
 /// Show what tare has saved
 #[derive(clap::Args)]
@@ -84,24 +83,14 @@ enum Format {
     Csv,
 }
 
+// Each number is rtk's guess at the tokens in a month. No provider publishes such a figure.
 #[derive(Clone, Copy, ValueEnum)]
 enum Tier {
-    Pro,
+    Pro = 6_000_000,
     #[value(name = "5x")]
-    Max5,
+    Max5 = 30_000_000,
     #[value(name = "20x")]
-    Max20,
-}
-
-impl Tier {
-    /// rtk's guess. No provider publishes such a figure.
-    fn monthly_tokens(self) -> u64 {
-        match self {
-            Self::Pro => 6_000_000,
-            Self::Max5 => 30_000_000,
-            Self::Max20 => 120_000_000,
-        }
-    }
+    Max20 = 120_000_000,
 }
 
 impl Args {
@@ -123,7 +112,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let stores = context.stores().existing()?;
     if args.reset {
         return reset(&stores, args.yes);
@@ -149,12 +138,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
             text(out, &args, &scope, &report, runs)?;
             if args.quota {
                 let month = Report::of(&stores, &Scope { days: Some(30), ..scope })?;
-                summary::quota(out, &month.own.total, args.tier.monthly_tokens())?;
+                summary::quota(out, &month.own.total, args.tier as u64)?;
             }
         }
     }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(out.flush()?)
 }
 
 fn text(
@@ -186,7 +174,7 @@ fn text(
     summary::imported(out, &report.rtk)
 }
 
-fn reset(stores: &[Store], is_confirmed: bool) -> anyhow::Result<ExitCode> {
+fn reset(stores: &[Store], is_confirmed: bool) -> anyhow::Result<()> {
     if !is_confirmed {
         ensure!(
             io::stdin().is_terminal(),
@@ -198,8 +186,7 @@ fn reset(stores: &[Store], is_confirmed: bool) -> anyhow::Result<ExitCode> {
     for store in stores {
         store.reset_ledger().with_context(|| store.folder().display().to_string())?;
     }
-    writeln!(io::stdout(), "The ledger is empty.")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(writeln!(io::stdout(), "The ledger is empty.")?)
 }
 
 fn parse_prices(text: &str) -> Result<Prices, &'static str> {

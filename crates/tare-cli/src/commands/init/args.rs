@@ -2,9 +2,9 @@
 
 use anyhow::anyhow;
 use tare_agents::{Agent, Mode};
+use tare_core::Context;
 
 use crate::wiring;
-use tare_core::Context;
 
 /// Wire tare into the coding agents on this machine
 ///

@@ -4,12 +4,11 @@ use std::io::{self, IsTerminal, Write};
 
 use tare_agents::install::{Plan, Receipts, Wiring};
 use tare_agents::{Agent, Mode, Site};
-use tare_core::Tally;
+use tare_core::{Context, Tally};
 
 use super::{Args, preview};
 use crate::terminal::short_path;
 use crate::wiring;
-use tare_core::Context;
 
 /// One run of `tare init`.
 pub struct Installer<'a> {

@@ -7,13 +7,14 @@ mod preview;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use tare_agents::install::Plan;
+use tare_core::Context;
+
 pub use self::args::Args;
 use self::installer::Installer;
 use crate::rtk::{self, link};
 use crate::runner::find_program;
 use crate::wiring;
-use tare_agents::install::Plan;
-use tare_core::Context;
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if args.show {

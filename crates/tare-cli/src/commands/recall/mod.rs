@@ -3,14 +3,13 @@
 mod selection;
 
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
 use regex::bytes::Regex;
+use tare_core::{Context, Tally};
 use tare_store::{Error, Handle};
 
 use self::selection::{LineRange, Selection};
-use tare_core::{Context, Tally};
 
 /// Print the original of a shortened output, byte for byte
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub struct Args {
     grep: Option<Regex>,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let project = context.origin().project;
     let original = match args.id {
         Some(handle) => {
@@ -53,7 +52,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
             "this is what was saved so far: the command still runs, or its recording was cut off",
         );
     }
-    printed.map(|()| ExitCode::SUCCESS)
+    printed
 }
 
 /// Measures what is written, for the ledger.

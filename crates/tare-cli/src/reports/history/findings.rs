@@ -14,11 +14,11 @@ pub struct Findings {
     pub read: Size,
     /// How many of them tare can reach: commands, searches, listings and MCP tools.
     pub commands: u64,
-    /// The size of those.
+    /// The size of the results that tare can reach.
     pub reachable: Size,
     /// Commands that went through tare or rtk.
     pub already: u64,
-    /// The size of those.
+    /// The size of the results that went through tare or rtk.
     pub already_bytes: u64,
     /// Commands in which the model itself typed `tare`.
     pub typed: u64,

@@ -14,13 +14,13 @@ use std::time::SystemTime;
 
 use tare_agents::Agent;
 use tare_agents::transcripts::Event;
+use tare_core::Context;
 use tare_store::report::{self, Scope, Totals};
 
 pub use self::findings::{Findings, Group};
 pub use self::recent::{Recent, Selection, readable_agent, readable_titles};
 use self::replay::Replayer;
 use crate::terminal::progress::Progress;
-use tare_core::Context;
 
 /// A session's transcripts together, its subagents' included.
 pub struct Session {

@@ -7,7 +7,6 @@ use std::time::{Duration, SystemTime};
 
 use tare_agents::Agent;
 use tare_agents::transcripts::{Event, Transcript};
-
 use tare_core::Context;
 
 /// The flags that choose sessions.

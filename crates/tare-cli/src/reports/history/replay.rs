@@ -2,12 +2,12 @@
 
 use tare_agents::Agent;
 use tare_agents::transcripts::{self, Outcome};
+use tare_core::{Context, Policy, Subject, Tally};
 use tare_engine::{Call, CallKind, Settings, View};
 use tare_shell::{CommandLine, Invocation, OFF_SWITCHES};
 use tare_store::Size;
 
 use super::findings::{Example, Findings, Group};
-use tare_core::{Context, Policy, Subject, Tally};
 
 /// As long as a real handle, for a view that is only measured.
 const SAMPLE_HANDLE: &str = "00000000";
@@ -115,7 +115,7 @@ fn is_reachable(call: &Call, agent: &Agent) -> bool {
     }
 }
 
-/// Nothing if the model would have read the same. A view past the cap is cut as the output was.
+/// `None` if the view equals the output, or is so long that the agent would have cut it too.
 fn view(
     command: &CommandLine,
     output: &[u8],

@@ -11,11 +11,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use rustix::fs::{FileType, fstat};
+use tare_core::Context;
 
 use self::options::Search;
 use super::{argv, program};
-use crate::runner::find_program;
-use tare_core::Context;
+use crate::runner::{find_program, is_pipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Program {
@@ -62,10 +62,8 @@ fn grep_can_stand_in(search: &Search) -> bool {
 
 /// rg's own test for whether to search stdin rather than the working folder.
 fn has_input() -> bool {
-    fstat(rustix::stdio::stdin()).is_ok_and(|input| {
-        let kind = FileType::from_raw_mode(input.st_mode);
-        matches!(kind, FileType::Fifo | FileType::RegularFile | FileType::Socket)
-    })
+    let is_file = |mode| FileType::from_raw_mode(mode).is_file();
+    fstat(rustix::stdio::stdin()).is_ok_and(|input| is_pipe(&input) || is_file(input.st_mode))
 }
 
 #[cfg(test)]

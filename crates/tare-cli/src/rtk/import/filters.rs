@@ -3,12 +3,10 @@
 use std::path::Path;
 
 use anyhow::Context as _;
+use tare_core::user_filters::{self, FILE_NAME};
+use tare_core::{Context, user_file};
 use tare_engine::Filter;
 use toml_edit::{DocumentMut, Item};
-
-use tare_core::Context;
-use tare_core::user_file;
-use tare_core::user_filters::{self, FILE_NAME};
 
 pub fn import(context: &Context) -> anyhow::Result<String> {
     let (source, target) =

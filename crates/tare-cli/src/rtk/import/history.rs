@@ -8,10 +8,10 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context as _, ensure};
 use jiff::Timestamp;
 use rusqlite::{Connection, Row};
+use tare_core::{Context, project_root};
 use tare_store::{Entry, Origin, Size, Way};
 
 use crate::rtk::settings::{self, RtkConfig};
-use tare_core::{Context, project_root};
 
 /// Where rtk would look for its history.
 pub fn file(context: &Context) -> anyhow::Result<PathBuf> {
@@ -32,22 +32,10 @@ pub fn import(context: &Context) -> anyhow::Result<String> {
         ensure!(context.var("RTK_DB_PATH").is_none(), "RTK_DB_PATH names no file");
         return Ok(format!("none at {}.", file.display()));
     }
-    let Counts { read, damaged, added } =
-        add_rows(&file, context).with_context(|| file.display().to_string())?;
-    let skipped = if damaged > 0 { format!(" Unreadable rows: {damaged}.") } else { String::new() };
-    Ok(format!(
-        "{added} new of {read} in {}.{skipped} `tare gain` shows them apart, as rtk's own figures.",
-        file.display()
-    ))
+    add_rows(&file, context).with_context(|| file.display().to_string())
 }
 
-struct Counts {
-    read: u64,
-    damaged: u64,
-    added: u64,
-}
-
-fn add_rows(file: &Path, context: &Context) -> anyhow::Result<Counts> {
+fn add_rows(file: &Path, context: &Context) -> anyhow::Result<String> {
     let folder = tempfile::tempdir()?;
     let connection = open_copy(file, folder.path())?;
     let mut query = connection.prepare("SELECT * FROM commands ORDER BY timestamp")?;
@@ -58,7 +46,12 @@ fn add_rows(file: &Path, context: &Context) -> anyhow::Result<Counts> {
         damaged += u64::from(row.is_none());
     });
     let added = context.stores().writable()?.import(rows.flatten())?;
-    fault.map_or(Ok(Counts { read, damaged, added }), |error| Err(error.into()))
+    fault.map_or(Ok(()), Err)?;
+    let skipped = if damaged > 0 { format!(" Unreadable rows: {damaged}.") } else { String::new() };
+    Ok(format!(
+        "{added} new of {read} in {}.{skipped} `tare gain` shows them apart, as rtk's own figures.",
+        file.display()
+    ))
 }
 
 /// Even a reader leaves files beside a database in WAL mode, so it gets a copy, with the log.

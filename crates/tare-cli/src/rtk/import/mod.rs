@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
+use tare_core::Context;
 
 pub use self::history::file as history_file;
-use tare_core::Context;
 
 /// Bring over rtk's history, settings and filters. Running it again adds only what is new
 #[derive(clap::Args)]

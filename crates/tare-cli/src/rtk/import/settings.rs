@@ -1,12 +1,10 @@
 //! rtk's `config.toml`. Its list of excluded commands joins tare's.
 
 use anyhow::Context as _;
+use tare_core::{Config, Context, user_file};
 use toml_edit::{Array, DocumentMut, value};
 
 use crate::rtk::settings::RtkConfig;
-use tare_core::Config;
-use tare_core::Context;
-use tare_core::user_file;
 
 pub fn import(context: &Context) -> anyhow::Result<String> {
     let theirs = RtkConfig::load(&RtkConfig::path()?)?;

@@ -12,13 +12,12 @@ use std::process::ExitCode;
 use clap::Parser;
 use serde_json::json;
 use tare_agents::transcripts::Event;
+use tare_core::{Context, user_file};
 use tare_engine::{Call, CallKind};
 
 use self::corrections::{Correction, Finder};
 use crate::reports::history::{Recent, Selection};
 use crate::terminal::Format;
-use tare_core::Context;
-use tare_core::user_file;
 
 const RULES_FILE: &str = ".claude/rules/cli-corrections.md";
 
