@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, ensure};
 
-use crate::cases::added::{self, Entry};
+use crate::cases::added::{self, CaseFile};
 use crate::process::{self, Status, Streams, TIME_LIMIT};
 use crate::terminal;
 use crate::text::{pattern, quote};
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         fs::write(path.with_extension("txt"), &bytes)?;
     }
     let (command, project, keep) = (args.command.clone(), args.project.clone(), args.keep.clone());
-    fs::write(&path, toml::to_string(&Entry { command, project, exit_code, keep })?)?;
+    fs::write(&path, toml::to_string(&CaseFile { command, project, exit_code, keep })?)?;
     let (cases, name) = (quote(&args.cases.to_string_lossy()), &args.name);
     terminal::print(&format!(
         "Added {}. To run it alone:\n\

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::cases::{Case, Way, catalogue};
+use crate::cases::{Case, Interface, catalogue};
 use crate::record::{Record, Verdict};
 use crate::subject::Subject;
 use crate::text::pattern;
 
-/// A way that never changes anything passes every oracle, so only a saving counts.
-const WAYS: &str = "ways that shrink";
+/// An interface that never changes anything passes every oracle, so only a saving counts.
+const SHRINKING: &str = "ways that shrink";
 const REFERENCES: &str = "back-references";
 
 #[derive(Default, Serialize)]
@@ -65,8 +65,8 @@ impl Coverage {
         for agent in &subject.agents {
             add("agents", agent);
         }
-        for way in Way::all_of(subject) {
-            add(WAYS, &way.name());
+        for interface in subject.interfaces() {
+            add(SHRINKING, &interface.name());
         }
         if subject.has("gateway") {
             add("stages", REFERENCES);
@@ -77,13 +77,15 @@ impl Coverage {
     }
 
     fn count(&mut self, subject: &Subject, case: &Case, record: &Record) {
-        let mut used = match case.way {
-            Way::Probe(probe) => uses(&probe.line, subject).unwrap_or_default(),
-            Way::Hook(..) => vec![("subcommands", "hook".to_owned())],
+        let mut used = match case.interface {
+            Interface::Probe(probe) => uses(&probe.line, subject).unwrap_or_default(),
+            Interface::Hook(..) => vec![("subcommands", "hook".to_owned())],
             _ => Vec::new(),
         };
-        used.extend(case.way.agent().map(|agent| ("agents", agent.to_owned())));
-        used.extend((record.view_tokens < record.raw_tokens).then(|| (WAYS, record.way.clone())));
+        used.extend(case.interface.agent().map(|agent| ("agents", agent.to_owned())));
+        used.extend(
+            (record.view_tokens < record.raw_tokens).then(|| (SHRINKING, record.interface.clone())),
+        );
         used.extend(record.refers_back.then(|| ("stages", REFERENCES.to_owned())));
         used.extend(
             record.filters.iter().flat_map(|it| [("filters", it.clone()), ("stages", it.clone())]),
@@ -157,7 +159,7 @@ mod tests {
         let probes = &catalogue().probes;
         let probe = probes.iter().find(|it| it.line == "tare gain --daily").unwrap();
         let scene = Scene::Project(&catalogue().projects[0]);
-        let cases = [Case::new("own", &probe.line, scene, Way::Probe(probe))];
+        let cases = [Case::new("own", &probe.line, scene, Interface::Probe(probe))];
         let gaps = |verdict| {
             Coverage::of(&subject, &cases, &[Record { verdict, ..Record::default() }]).gaps()
         };

@@ -6,6 +6,8 @@ mod cases;
 mod coverage;
 mod explanation;
 mod files;
+mod generate;
+mod interfaces;
 mod judge;
 mod mask;
 mod oracles;
@@ -21,7 +23,6 @@ mod subject;
 mod terminal;
 mod text;
 mod trial;
-mod ways;
 mod workers;
 
 use std::process::ExitCode;

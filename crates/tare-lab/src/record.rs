@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::oracles::Breach;
+use crate::oracles::{Breach, Oracle};
 
 const FILE: &str = "cases.jsonl";
 
@@ -18,13 +18,14 @@ pub struct Record {
     pub command: String,
     /// The line that ran in its place.
     pub rewritten: Option<String>,
-    pub way: String,
+    #[serde(rename = "way")]
+    pub interface: String,
     /// Whether a fixture took the real tool's place.
     pub is_replayed: bool,
     pub verdict: Verdict,
     /// Why it was skipped.
     pub missing: Option<String>,
-    /// The busiest first. Empty if the output was left as it was.
+    /// The one that changed most lines comes first. Empty if the output was left as it was.
     pub filters: Vec<String>,
     pub exit_code: i32,
     pub raw: String,
@@ -52,7 +53,19 @@ pub enum Verdict {
 }
 
 impl Record {
-    /// The filter to file it under.
+    /// Whether a case like this can break the rule at all.
+    pub fn can_break(&self, oracle: Oracle) -> bool {
+        match oracle {
+            Oracle::StableHistory | Oracle::UntouchedBytes => self.interface.starts_with("gateway"),
+            Oracle::DeclaredBehaviour => {
+                self.id.starts_with("inline-test/") || self.command.contains("tare verify")
+            }
+            Oracle::NoBreakage | Oracle::NoCrash => true,
+            _ => !self.id.starts_with("own/"),
+        }
+    }
+
+    /// The filter that the report lists the case under.
     pub fn filter(&self) -> &str {
         self.filters.first().map_or("(none)", String::as_str)
     }

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
-use crate::cases::{self, Case, added};
+use crate::cases::{Case, added};
 use crate::coverage::Coverage;
+use crate::generate::generate;
 use crate::report::{Comparison, Report};
 use crate::runner::Runner;
 use crate::sandbox::Programs;
@@ -25,7 +26,7 @@ pub struct Args {
     /// The binary to judge: a build of tare, or rtk
     #[arg(long, value_name = "PATH")]
     binary: PathBuf,
-    /// Chooses the flags, shell forms and ways in
+    /// Chooses the flags, shell forms and interfaces
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// The folder for the reports. A run that is already there is compared with this one
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let usual = Some(PathBuf::from(added::USUAL_FOLDER)).filter(|folder| folder.is_dir());
     let folder = args.cases.clone().or(usual);
     let added = folder.as_deref().map(added::load).transpose()?.unwrap_or_default();
-    let mut cases = cases::generate(&subject, args.seed, &added)?;
+    let mut cases = generate(&subject, args.seed, &added)?;
     cases.retain(|case| args.only.is_empty() || args.only.iter().any(|it| case.id().contains(it)));
     for text in &args.only {
         ensure!(cases.iter().any(|case| case.id().contains(text)), "no case's id holds {text}");
@@ -75,7 +76,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let records = runner.run_all(&subject, &cases)?;
     let comparison = match (other, previous) {
         (Some(other), _) => {
-            let shared: Vec<Case> = cases.iter().filter(|it| it.suits(&other)).cloned().collect();
+            let shared: Vec<Case> = cases.iter().filter(|it| other.can_run(it)).cloned().collect();
             let name = format!("{} ({})", other.version, other.path.display());
             Some(Comparison::between(&name, &runner.run_all(&other, &shared)?, &records))
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 
-use crate::cases::catalogue;
+use crate::cases::{Case, Catalogue, Interface, catalogue};
 use crate::process::{Output, Status, Streams};
 use crate::sandbox::{Programs, Sandbox};
 use crate::text::{excerpt, pattern};
@@ -82,6 +82,36 @@ impl Subject {
 
     pub fn has(&self, command: &str) -> bool {
         self.commands.contains_key(command)
+    }
+
+    /// The interfaces that it has, `rewrite` first.
+    pub fn interfaces(&self) -> Vec<Interface> {
+        let Catalogue { hooks, shells, providers, .. } = catalogue();
+        let mut all = vec![Interface::Rewrite, Interface::Wrapper, Interface::Filter];
+        for hook in hooks {
+            all.extend(hook.agents.iter().map(|agent| Interface::Hook(hook, agent)));
+        }
+        all.extend(shells.iter().map(Interface::Shell));
+        all.extend(providers.iter().map(Interface::Gateway));
+        all.into_iter().filter(|it| self.offers(*it)).collect()
+    }
+
+    /// Whether it has the interface and the settings that `case` uses.
+    pub fn can_run(&self, case: &Case) -> bool {
+        self.offers(case.interface) && (case.setup.is_none() || self.is_tare())
+    }
+
+    fn offers(&self, interface: Interface) -> bool {
+        match interface {
+            Interface::Wrapper => true,
+            Interface::Rewrite | Interface::Filter => self.has(&interface.name()),
+            Interface::Hook(hook, _) if !self.is_tare() => hook.is_rtks_too && self.has("hook"),
+            Interface::Hook(..) | Interface::Shell(_) => {
+                interface.agent().is_some_and(|it| self.agents.contains(it))
+            }
+            Interface::Gateway(_) => self.is_tare() && self.has("gateway"),
+            Interface::Probe(_) => self.is_tare(),
+        }
     }
 
     pub fn call(&self, sandbox: &Sandbox, args: &[&str], stdin: &[u8]) -> anyhow::Result<Output> {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::cases::{Case, Probe, Scene, Way};
+use crate::cases::{Case, Interface, Probe, Scene};
 use crate::coverage::uses;
+use crate::interfaces::{self, FilteredRun, Run};
 use crate::mask::differ;
 use crate::oracles::{self, Breach, Evidence, Oracle};
 use crate::patience::Patience;
@@ -12,9 +13,8 @@ use crate::record::{Record, Verdict};
 use crate::sandbox::{Effects, Sandbox};
 use crate::subject::Subject;
 use crate::text::count_tokens;
-use crate::ways::{self, Passage, Run};
 
-/// What the cases lack that come after too many hangs.
+/// The reason for skipping the cases that come after too many hangs.
 pub const NO_HANGS: &str = "a binary that does not hang";
 /// How many more times a breach must show before it is a finding.
 const REPRODUCTIONS: usize = 2;
@@ -39,7 +39,7 @@ impl Trial<'_, '_> {
         let mut record = Record {
             id: case.id(),
             command: case.line.clone(),
-            way: case.way.name(),
+            interface: case.interface.name(),
             is_replayed: !matches!(case.scene, Scene::Project(_)),
             missing: self.missing(),
             ..Record::default()
@@ -47,8 +47,8 @@ impl Trial<'_, '_> {
         if record.missing.is_some() {
             return Ok(record);
         }
-        match case.way {
-            Way::Probe(probe) => self.probe(probe, &mut record)?,
+        match case.interface {
+            Interface::Probe(probe) => self.probe(probe, &mut record)?,
             _ => self.compare(&mut record)?,
         }
         if !record.breaches.is_empty() {
@@ -64,27 +64,27 @@ impl Trial<'_, '_> {
         }
         let mut needs = self.case.needs.iter();
         let program = needs.find(|it| self.sandbox.programs().require(it).is_err()).cloned();
-        match self.case.way {
-            Way::Probe(probe) => program.or_else(|| uses(&probe.line, self.subject).err()),
+        match self.case.interface {
+            Interface::Probe(probe) => program.or_else(|| uses(&probe.line, self.subject).err()),
             _ => program,
         }
     }
 
     fn compare(&mut self, record: &mut Record) -> anyhow::Result<()> {
         let (raw, mut is_steady) = self.steady_raw()?;
-        let (passage, mut breaches) = self.judge(&raw)?;
-        let mut hangs = passage.is_overdue;
-        record.filters = passage.filters;
+        let (filtered, mut breaches) = self.judge(&raw)?;
+        let mut hangs = filtered.is_overdue;
+        record.filters = filtered.filters;
         for _ in 0..REPRODUCTIONS {
             if breaches.is_empty() {
                 break;
             }
             let again = self.raw()?;
             is_steady &= !self.may_vary() || is_alike(&raw, &again);
-            let (passage, repeated) = self.judge(&again)?;
-            hangs &= passage.is_overdue;
+            let (filtered, repeated) = self.judge(&again)?;
+            hangs &= filtered.is_overdue;
             if record.filters.is_empty() {
-                record.filters = passage.filters;
+                record.filters = filtered.filters;
             }
             let is_gone =
                 |breach: &mut Breach| repeated.iter().all(|it| it.oracle != breach.oracle);
@@ -102,12 +102,12 @@ impl Trial<'_, '_> {
         if hangs && !breaches.is_empty() {
             self.patience.note_hang();
         }
-        let (raw_text, view) = (raw.output.text(), passage.run.output.text());
+        let (raw_text, view) = (raw.output.text(), filtered.run.output.text());
         record.verdict = if is_steady { Verdict::Passed } else { Verdict::StatusOnly };
-        record.refers_back = passage.reply.conversation.is_some_and(|it| it.refers_back());
+        record.refers_back = filtered.reply.conversation.is_some_and(|it| it.refers_back());
         record.exit_code = raw.output.status.code();
         record.removes_content = oracles::removes_content(&raw_text, &view);
-        record.rewritten = passage.reply.line.map(|line| self.sandbox.anonymous(line.trim_end()));
+        record.rewritten = filtered.reply.line.map(|line| self.sandbox.anonymous(line.trim_end()));
         (record.raw, record.view) =
             (self.sandbox.anonymous(&raw_text), self.sandbox.anonymous(&view));
         record.raw_tokens = count_tokens(&record.raw);
@@ -123,12 +123,12 @@ impl Trial<'_, '_> {
             return Ok(Run { output, effects, time: Duration::ZERO });
         }
         self.sandbox.reset(self.case)?;
-        ways::run_raw(self.sandbox, self.case)
+        interfaces::run_raw(self.sandbox, self.case)
     }
 
-    /// A passive way gets the raw run's very bytes, and a stand-in always prints the same.
+    /// A passive interface gets the raw run's very bytes, and a stand-in always prints the same.
     fn may_vary(&self) -> bool {
-        !self.case.way.is_passive() && matches!(self.case.scene, Scene::Project(_))
+        !self.case.interface.is_passive() && matches!(self.case.scene, Scene::Project(_))
     }
 
     /// A raw run, and whether the one before it was alike. The first may have filled a build cache.
@@ -146,17 +146,17 @@ impl Trial<'_, '_> {
         Ok((last, false))
     }
 
-    fn judge(&mut self, raw: &Run) -> anyhow::Result<(Passage, Vec<Breach>)> {
+    fn judge(&mut self, raw: &Run) -> anyhow::Result<(FilteredRun, Vec<Breach>)> {
         self.sandbox.reset(self.case)?;
         let for_the_command = (raw.time * SLOWDOWN).min(TIME_LIMIT);
         self.sandbox.allow(self.patience.limit.saturating_add(for_the_command));
-        let passage = ways::pass(self.subject, self.sandbox, self.case, raw)?;
-        let evidence = Evidence::new(&self.subject.name, self.case, raw, &passage);
+        let filtered = interfaces::run_filtered(self.subject, self.sandbox, self.case, raw)?;
+        let evidence = Evidence::new(&self.subject.name, self.case, raw, &filtered);
         let mut breaches = oracles::judge(&evidence);
         for breach in &mut breaches {
             breach.detail = self.sandbox.anonymous(&breach.detail);
         }
-        Ok((passage, breaches))
+        Ok((filtered, breaches))
     }
 
     fn probe(&mut self, probe: &Probe, record: &mut Record) -> anyhow::Result<()> {

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 
-use super::table::{Row, Unit};
+use super::table::{Measurement, Unit};
 use super::{Pair, both, enter};
 use crate::process::{Status, Streams};
 use crate::sandbox::Programs;
@@ -27,7 +27,7 @@ pub fn measure(
     subjects: &Pair<Subject>,
     programs: &Programs,
     megabytes: u32,
-) -> anyhow::Result<[Row; 2]> {
+) -> anyhow::Result<[Measurement; 2]> {
     let time = ["gtime", "time"].into_iter().find(|name| is_gnu_time(name)).context(NEEDS_TIME)?;
     let folder = tempfile::tempdir_in(programs.folder())?;
     let (cargo, peak) = (folder.path().join("cargo"), folder.path().join("peak"));
@@ -55,8 +55,8 @@ pub fn measure(
     })?;
     let of = |measure| format!("{measure} on {megabytes} MB of output");
     Ok([
-        Row::new(of("Peak memory"), Unit::Megabytes, figures.map(|(memory, _)| memory)),
-        Row::new(of("Time"), Unit::Seconds, figures.map(|(_, seconds)| seconds)),
+        Measurement::new(of("Peak memory"), Unit::Megabytes, figures.map(|(memory, _)| memory)),
+        Measurement::new(of("Time"), Unit::Seconds, figures.map(|(_, seconds)| seconds)),
     ])
 }
 

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::cases::{Case, Scene, Way, catalogue};
+use crate::cases::{Case, Interface, Scene, catalogue};
 use crate::sandbox::{Programs, Sandbox};
 use crate::subject::Subject;
 use crate::{process, terminal};
@@ -50,7 +50,7 @@ enum Part {
     Flood,
 }
 
-/// The binary's, then the peer's.
+/// One value for the binary, and then one for the peer.
 type Pair<T> = [T; 2];
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -95,6 +95,6 @@ fn enter<'a>(
         programs.require(program)?;
     }
     let mut sandbox = Sandbox::new(programs, &subject.name, &subject.path, programs.folder())?;
-    sandbox.reset(&Case::new("bench", "", Scene::Project(project), Way::Wrapper))?;
+    sandbox.reset(&Case::new("bench", "", Scene::Project(project), Interface::Wrapper))?;
     Ok(sandbox)
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use anyhow::ensure;
 
-use super::table::{self, Row, Unit};
+use super::table::{self, Measurement, Unit};
 use super::{Pair, both};
-use crate::cases::{self, Case, Scene, Way};
+use crate::cases::{Case, Interface, Scene};
+use crate::generate::generate;
 use crate::oracles::{self, Oracle};
 use crate::process::{Streams, TIME_LIMIT};
 use crate::record::{Record, Verdict};
@@ -40,7 +41,7 @@ pub fn measure(
     programs: &Programs,
     only: &[String],
 ) -> anyhow::Result<Savings> {
-    let mut cases = cases::generate(&subjects[0], 0, &[])?;
+    let mut cases = generate(&subjects[0], 0, &[])?;
     cases.retain(|case| {
         is_a_plain_command(case)
             && (only.is_empty() || only.iter().any(|it| case.line.contains(it)))
@@ -74,7 +75,7 @@ pub fn measure(
 
 /// A real tool as the catalogue spells it. Fixtures are left out: tare's filters were made on them.
 fn is_a_plain_command(case: &Case) -> bool {
-    matches!((&case.scene, case.way), (Scene::Project(_), Way::Rewrite))
+    matches!((&case.scene, case.interface), (Scene::Project(_), Interface::Rewrite))
         && case.sample.as_ref().is_some_and(|(_, flags)| flags.is_empty())
 }
 
@@ -100,7 +101,7 @@ impl Outcome {
 }
 
 impl Savings {
-    pub fn rows(&self) -> Vec<Row> {
+    pub fn rows(&self) -> Vec<Measurement> {
         let sum = |figure: fn(&Outcome) -> f64| {
             [0, 1].map(|side| self.commands.iter().map(|(_, pair)| figure(&pair[side])).sum())
         };
@@ -112,11 +113,11 @@ impl Savings {
         let (losses, changes) =
             (sum(|it| it.loses_a_fact.into()), sum(|it| it.changes_status.into()));
         vec![
-            Row::new(format!("Tokens left, over {count} commands"), Unit::Share, left),
-            Row::new("Tokens left, the mean per command", Unit::Share, mean_left),
-            Row::new("Facts in the view", Unit::Share, kept),
-            Row::new("Commands that lose a fact for good", Unit::Count, losses),
-            Row::new("Commands whose exit status changes", Unit::Count, changes),
+            Measurement::new(format!("Tokens left, over {count} commands"), Unit::Share, left),
+            Measurement::new("Tokens left, the mean per command", Unit::Share, mean_left),
+            Measurement::new("Facts in the view", Unit::Share, kept),
+            Measurement::new("Commands that lose a fact for good", Unit::Count, losses),
+            Measurement::new("Commands whose exit status changes", Unit::Count, changes),
         ]
     }
 

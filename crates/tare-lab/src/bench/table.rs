@@ -3,7 +3,7 @@
 use super::Pair;
 
 /// One thing that was measured of both binaries.
-pub struct Row {
+pub struct Measurement {
     pub measure: String,
     pub unit: Unit,
     pub values: Pair<f64>,
@@ -19,7 +19,7 @@ pub enum Unit {
     Megabytes,
 }
 
-impl Row {
+impl Measurement {
     pub fn new(measure: impl Into<String>, unit: Unit, values: Pair<f64>) -> Self {
         Self { measure: measure.into(), unit, values }
     }
@@ -44,8 +44,8 @@ fn ratio([ours, theirs]: Pair<f64>) -> String {
     if ours >= 0.0 && theirs > 0.0 { format!("{:.3}", ours / theirs) } else { NONE.to_owned() }
 }
 
-pub fn of_ratios([ours, theirs]: Pair<&str>, rows: &[Row]) -> String {
-    markdown(["Measure", ours, theirs, "Ratio"], rows.iter().map(Row::cells))
+pub fn of_ratios([ours, theirs]: Pair<&str>, rows: &[Measurement]) -> String {
+    markdown(["Measure", ours, theirs, "Ratio"], rows.iter().map(Measurement::cells))
 }
 
 /// The first column is text, and the others are figures.
@@ -67,10 +67,10 @@ mod tests {
     #[test]
     fn a_ratio_is_the_binarys_figure_over_the_peers_where_there_is_one() {
         let rows = [
-            Row::new("a | b", Unit::Milliseconds, [1.0, 8.0]),
-            Row::new("noise", Unit::Milliseconds, [-0.5, 8.0]),
-            Row::new("none", Unit::Count, [0.0, 0.0]),
-            Row::new("no facts", Unit::Share, [f64::NAN, 0.5]),
+            Measurement::new("a | b", Unit::Milliseconds, [1.0, 8.0]),
+            Measurement::new("noise", Unit::Milliseconds, [-0.5, 8.0]),
+            Measurement::new("none", Unit::Count, [0.0, 0.0]),
+            Measurement::new("no facts", Unit::Share, [f64::NAN, 0.5]),
         ];
         assert_eq!(
             of_ratios(["tare", "peer"], &rows),

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::ensure;
 
-use super::table::{Row, Unit};
+use super::table::{Measurement, Unit};
 use super::{Pair, both, enter};
 use crate::process::{Status, Streams};
 use crate::sandbox::{Programs, Sandbox};
@@ -45,7 +45,7 @@ pub fn measure(
     subjects: &Pair<Subject>,
     programs: &Programs,
     runs: NonZero<usize>,
-) -> anyhow::Result<Vec<Row>> {
+) -> anyhow::Result<Vec<Measurement>> {
     let sandboxes = both(subjects.each_ref(), |subject| enter("git", subject, programs))?;
     let row = |job: &Job| {
         let mut timers = Vec::new();
@@ -64,7 +64,11 @@ pub fn measure(
         }
         let medians: Vec<f64> = timers.into_iter().map(|timer| median(timer.times)).collect();
         let alone = medians.get(2).unwrap_or(&0.0);
-        Ok(Row::new(job.measure, Unit::Milliseconds, [medians[0] - alone, medians[1] - alone]))
+        Ok(Measurement::new(
+            job.measure,
+            Unit::Milliseconds,
+            [medians[0] - alone, medians[1] - alone],
+        ))
     };
     JOBS.iter().map(row).collect()
 }

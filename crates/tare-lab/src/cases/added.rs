@@ -13,7 +13,7 @@ pub const USUAL_FOLDER: &str = "lab-cases";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct CaseFile {
     pub command: String,
     /// The sample project to run it in. Without one, `NAME.txt` is replayed.
     pub project: Option<String>,
@@ -25,7 +25,7 @@ pub struct Entry {
 
 pub struct Added {
     pub name: String,
-    pub entry: Entry,
+    pub file: CaseFile,
     pub source: Source,
 }
 
@@ -52,15 +52,15 @@ pub fn load(folder: &Path) -> anyhow::Result<Vec<Added>> {
 }
 
 fn read(path: &Path) -> anyhow::Result<Added> {
-    let entry: Entry = toml::from_str(&fs::read_to_string(path)?)?;
-    let source = match &entry.project {
+    let file: CaseFile = toml::from_str(&fs::read_to_string(path)?)?;
+    let source = match &file.project {
         Some(name) => Source::Project(find_project(name)?),
         None => Source::Saved(Output {
             stdout: fs::read(path.with_extension("txt")).context("its .txt file is unreadable")?,
             stderr: Vec::new(),
-            status: Status::Exit(entry.exit_code.into()),
+            status: Status::Exit(file.exit_code.into()),
         }),
     };
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Added { name, entry, source })
+    Ok(Added { name, file, source })
 }

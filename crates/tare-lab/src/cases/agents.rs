@@ -21,7 +21,7 @@ pub struct Hook {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shell {
-    /// The agent's.
+    /// The agent's name.
     pub name: String,
     pub settings: String,
     pub variables: String,

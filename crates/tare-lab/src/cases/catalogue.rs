@@ -28,7 +28,7 @@ pub fn catalogue() -> &'static Catalogue {
 pub struct Catalogue {
     /// Flags that wrappers are tempted to read as their own.
     pub common_flags: Vec<String>,
-    /// Those of tare that its help does not list.
+    /// The subcommands of tare that its help does not list.
     pub hidden_subcommands: Vec<String>,
     #[serde(rename = "form")]
     pub forms: Vec<Form>,
@@ -96,7 +96,7 @@ pub struct Project {
     pub home: BTreeMap<String, String>,
     /// How many cases each tool gets. Slow toolchains get fewer.
     pub samples: usize,
-    /// Whole lines, each run through every way that takes a line.
+    /// Whole lines, each run through every interface that takes a line.
     #[serde(default)]
     pub lines: Vec<String>,
     pub tools: Vec<Tool>,
@@ -119,7 +119,7 @@ impl Tool {
     }
 }
 
-/// A user's settings, or a fault in the binary's surroundings.
+/// A user's settings, or a broken file or folder that the binary depends on.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Setup {

@@ -1,18 +1,14 @@
-//! What the lab runs: a line, the scene that it runs in, and the way that it reaches the binary.
+//! What the lab runs: a line, the scene that it runs in, and the interface that takes it to the binary.
 
 pub mod added;
 mod agents;
 mod catalogue;
 pub mod fixtures;
-mod generate;
 
 pub use self::agents::{Frame, Hook, Provider, Shell};
-pub use self::catalogue::{Probe, Project, Setup, catalogue};
-pub use self::generate::generate;
+pub use self::catalogue::{Catalogue, Probe, Project, Setup, catalogue};
 
-use self::catalogue::Catalogue;
 use crate::process::{Output, Streams};
-use crate::subject::Subject;
 use crate::text::digest;
 
 #[derive(Clone)]
@@ -21,7 +17,7 @@ pub struct Case {
     pub origin: String,
     pub line: String,
     pub scene: Scene,
-    pub way: Way,
+    pub interface: Interface,
     pub streams: Streams,
     pub setup: Option<&'static Setup>,
     /// The shell form that the line was put in.
@@ -60,8 +56,9 @@ pub struct StandIn {
     pub output: Output,
 }
 
+/// How a command, or its output, reaches the binary.
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum Interface {
     Wrapper,
     Rewrite,
     Filter,
@@ -73,18 +70,7 @@ pub enum Way {
     Probe(&'static Probe),
 }
 
-impl Way {
-    /// The ways in that `subject` has, `rewrite` first.
-    pub fn all_of(subject: &Subject) -> Vec<Self> {
-        let Catalogue { hooks, shells, providers, .. } = catalogue();
-        let hooks =
-            hooks.iter().flat_map(|hook| hook.agents.iter().map(move |it| Self::Hook(hook, it)));
-        let ways = [Self::Rewrite, Self::Wrapper, Self::Filter].into_iter().chain(hooks);
-        let ways =
-            ways.chain(shells.iter().map(Self::Shell)).chain(providers.iter().map(Self::Gateway));
-        ways.filter(|way| way.is_open_in(subject)).collect()
-    }
-
+impl Interface {
     pub fn name(self) -> String {
         match self {
             Self::Wrapper => "wrapper".to_owned(),
@@ -106,19 +92,6 @@ impl Way {
         }
     }
 
-    fn is_open_in(self, subject: &Subject) -> bool {
-        match self {
-            Self::Wrapper => true,
-            Self::Rewrite | Self::Filter => subject.has(&self.name()),
-            Self::Hook(hook, _) if !subject.is_tare() => hook.is_rtks_too && subject.has("hook"),
-            Self::Hook(..) | Self::Shell(_) => {
-                self.agent().is_some_and(|it| subject.agents.contains(it))
-            }
-            Self::Gateway(_) => subject.is_tare() && subject.has("gateway"),
-            Self::Probe(_) => subject.is_tare(),
-        }
-    }
-
     /// Whether the binary gets the output after the command has run without it.
     pub fn is_passive(self) -> bool {
         match self {
@@ -135,12 +108,12 @@ impl Way {
 }
 
 impl Case {
-    pub fn new(origin: &str, line: &str, scene: Scene, way: Way) -> Self {
+    pub fn new(origin: &str, line: &str, scene: Scene, interface: Interface) -> Self {
         Self {
             origin: origin.to_owned(),
             line: line.to_owned(),
             scene,
-            way,
+            interface,
             streams: Streams::Merged,
             setup: None,
             form: None,
@@ -150,15 +123,10 @@ impl Case {
         }
     }
 
-    /// Whether `subject` has the way in and the settings that this case uses.
-    pub fn suits(&self, subject: &Subject) -> bool {
-        self.way.is_open_in(subject) && (self.setup.is_none() || subject.is_tare())
-    }
-
-    /// The same for the same case in any run.
+    /// Does not change between runs, so that runs can be compared.
     pub fn id(&self) -> String {
         let setup = self.setup.map(|setup| format!("+{}", setup.name)).unwrap_or_default();
         let detail = digest(format!("{:?} {}", self.streams, self.line));
-        format!("{}/{}{setup}/{detail}", self.origin, self.way.name())
+        format!("{}/{}{setup}/{detail}", self.origin, self.interface.name())
     }
 }

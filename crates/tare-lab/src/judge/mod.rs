@@ -3,9 +3,9 @@
 mod benchmark;
 pub mod conduct;
 mod endpoint;
+mod examples;
 mod features;
 mod labels;
-mod lessons;
 mod loss;
 mod metrics;
 mod model;

@@ -6,15 +6,15 @@ use std::fmt;
 use anyhow::Context;
 use serde::Serialize;
 
+use super::examples::examples;
 use super::features::{self, describe};
 use super::labels::Labels;
-use super::lessons::lessons;
 use super::loss::align;
 use super::metrics::{Scored, auc};
-use super::model::logistic::{self, Example};
+use super::model::logistic::{self, Point};
 use super::model::trees::Trees;
 use super::model::wording::Wording;
-use super::model::{Lesson, Model, Scorer, worst};
+use super::model::{Example, Model, Scorer, worst};
 use super::plant::Capture;
 
 const FOLDS: usize = 4;
@@ -42,13 +42,13 @@ pub fn train(
     held_out: &Labels,
 ) -> anyhow::Result<(Model, Choice)> {
     captures.retain(|capture| !held_out.covers(capture));
-    let lessons = lessons(&captures);
+    let examples = examples(&captures);
     let (samples, _) = validation.samples(&captures);
     let families = BTreeSet::from_iter(samples.iter().map(|it| it.capture.family()));
     let mut outcomes = BTreeMap::<Form, Vec<Scored>>::new();
     for fold in 0..FOLDS.min(families.len()) {
         let unseen = BTreeSet::from_iter(families.iter().copied().skip(fold).step_by(FOLDS));
-        let forms = fit_forms(lessons.iter().filter(|it| !unseen.contains(it.family)));
+        let forms = fit_forms(examples.iter().filter(|it| !unseen.contains(it.family)));
         for sample in samples.iter().filter(|it| unseen.contains(it.capture.family())) {
             let lines = describe(&sample.pair(), &align(&sample.capture.raw, &sample.view));
             for (form, scorer) in &forms {
@@ -66,7 +66,7 @@ pub fn train(
     let model = Model {
         features: features::names(),
         calibration: calibrate(&outcomes[&chosen]),
-        scorer: fit_forms(lessons.iter())[&chosen].clone(),
+        scorer: fit_forms(examples.iter())[&chosen].clone(),
     };
     let (captures, validation_pairs) = (captures.len(), samples.len());
     Ok((model, Choice { captures, validation_pairs, validation_auc: figures, chosen }))
@@ -82,9 +82,9 @@ impl fmt::Display for Choice {
     }
 }
 
-fn fit_forms<'a>(lessons: impl Iterator<Item = &'a Lesson<'a>>) -> BTreeMap<Form, Scorer> {
-    let lessons = Vec::from_iter(lessons);
-    let (wording, trees) = (Wording::fit(&lessons), Trees::fit(&lessons));
+fn fit_forms<'a>(examples: impl Iterator<Item = &'a Example<'a>>) -> BTreeMap<Form, Scorer> {
+    let examples = Vec::from_iter(examples);
+    let (wording, trees) = (Wording::fit(&examples), Trees::fit(&examples));
     BTreeMap::from([
         (Form::Wording, Scorer { wording: wording.clone(), ..Scorer::default() }),
         (Form::Trees, Scorer { trees: trees.clone(), ..Scorer::default() }),
@@ -93,12 +93,12 @@ fn fit_forms<'a>(lessons: impl Iterator<Item = &'a Lesson<'a>>) -> BTreeMap<Form
 }
 
 fn calibrate(outcomes: &[Scored]) -> [f32; 2] {
-    let example = |it: &Scored| Example {
+    let point = |it: &Scored| Point {
         inputs: vec![(0, 1.0), (1, it.score as f32)],
         is_harmful: it.is_harmful,
         weight: 1.0,
     };
-    let weights = logistic::fit(&Vec::from_iter(outcomes.iter().map(example)), 2, 0.0);
+    let weights = logistic::fit(&Vec::from_iter(outcomes.iter().map(point)), 2, 0.0);
     [weights[0], weights[1]]
 }
 

@@ -9,9 +9,9 @@ use crate::text::{excerpt, pattern};
 const HANGS: &str = "it hangs";
 
 pub fn exit_code(evidence: &Evidence) -> Option<String> {
-    let (raw, seen) = (evidence.raw.output.status, evidence.passage.run.output.status);
+    let (raw, seen) = (evidence.raw.output.status, evidence.filtered.run.output.status);
     let reworded = evidence
-        .passage
+        .filtered
         .reply
         .breaks_frame
         .then(|| "the agent's words about the status have changed".to_owned());
@@ -19,7 +19,7 @@ pub fn exit_code(evidence: &Evidence) -> Option<String> {
 }
 
 pub fn same_behaviour(evidence: &Evidence) -> Option<String> {
-    let (raw, seen) = (&evidence.raw.effects, &evidence.passage.run.effects);
+    let (raw, seen) = (&evidence.raw.effects, &evidence.filtered.run.effects);
     let spell = |calls: &[Call]| calls.iter().map(|call| call.words.join(" ")).collect::<Vec<_>>();
     let mut faults = Vec::new();
     if evidence.has_other_calls() {
@@ -37,12 +37,12 @@ pub fn same_behaviour(evidence: &Evidence) -> Option<String> {
             [raw, seen].map(|it| it.changes.get(path).map_or("untouched", String::as_str));
         faults.push(format!("changed file: {path} is {seen}, not {raw}"));
     }
-    let (raw, seen) = (evidence.raw.output.out(), evidence.passage.run.output.out());
+    let (raw, seen) = (evidence.raw.output.out(), evidence.filtered.run.output.out());
     if evidence.case.expected.is_exact && !is_same_ending(&raw, &seen) {
         let [raw, seen] = [&raw, &seen].map(|it| excerpt(it.lines().last().unwrap_or_default()));
         faults.push(format!("corrupted pipe: the next program printed {seen}, not {raw}"));
     }
-    if evidence.passage.reply.approves {
+    if evidence.filtered.reply.approves {
         faults.push("the hook approves the command".to_owned());
     }
     (!faults.is_empty()).then(|| faults.join("; "))
@@ -55,21 +55,21 @@ fn is_same_ending(raw: &str, seen: &str) -> bool {
 }
 
 pub fn no_breakage(evidence: &Evidence) -> Option<String> {
-    let (raw, seen) = (evidence.raw.output.status, evidence.passage.run.output.status);
+    let (raw, seen) = (evidence.raw.output.status, evidence.filtered.run.output.status);
     let broke = raw == Status::SUCCESS && seen != Status::SUCCESS;
     let broke = broke.then(|| format!("a command that works ended with {seen}"));
-    broke.or_else(|| evidence.passage.reply.defect.clone())
+    broke.or_else(|| evidence.filtered.reply.defect.clone())
 }
 
 pub fn no_crash(evidence: &Evidence) -> Option<String> {
-    let Evidence { raw, passage, .. } = evidence;
-    let run = Some(&passage.run.output).filter(|output| output.status != raw.output.status);
-    let mut outputs = run.into_iter().chain(&passage.reply.answer);
+    let Evidence { raw, filtered, .. } = evidence;
+    let run = Some(&filtered.run.output).filter(|output| output.status != raw.output.status);
+    let mut outputs = run.into_iter().chain(&filtered.reply.answer);
     let ended_badly = outputs.find_map(|output| crash(output, &evidence.raw_text));
     let has_not_run = evidence.case.setup.is_some()
-        && passage.run.effects.calls.is_empty()
+        && filtered.run.effects.calls.is_empty()
         && !raw.effects.calls.is_empty();
-    let hangs = passage.is_overdue && raw.output.status != Status::TimedOut;
+    let hangs = filtered.is_overdue && raw.output.status != Status::TimedOut;
     ended_badly
         .or_else(|| hangs.then(|| HANGS.to_owned()))
         .or_else(|| panic_in(&evidence.view, &evidence.raw_text))

@@ -16,7 +16,7 @@ pub fn never_worse(evidence: &Evidence) -> Option<String> {
 }
 
 pub fn stream_fidelity(evidence: &Evidence) -> Option<String> {
-    let (raw, seen) = (&evidence.raw.output, &evidence.passage.run.output);
+    let (raw, seen) = (&evidence.raw.output, &evidence.filtered.run.output);
     let is_silenced = !plain(&raw.err()).trim().is_empty() && seen.stderr.is_empty();
     if is_silenced && raw.status != Status::SUCCESS && raw.out().trim().is_empty() {
         let fate = if seen.out().trim().is_empty() { "is gone" } else { "gave way to stdout" };
@@ -49,7 +49,7 @@ fn first_loss(evidence: &Evidence, raw: &str, view: &str) -> Option<String> {
 }
 
 pub fn recovery(evidence: &Evidence) -> Option<String> {
-    let recalls = &evidence.passage.recalls;
+    let recalls = &evidence.filtered.recalls;
     let mut cuts = pattern!(r"\[tare: cut [^\n]*").find_iter(&evidence.view);
     if let Some(cut) = cuts.find(|cut| !evidence.raw_text.contains(cut.as_str()))
         && recalls.is_empty()
@@ -75,10 +75,10 @@ pub fn recovery(evidence: &Evidence) -> Option<String> {
         let is_right = if !recall.is_by_handle {
             // Whether it holds enough is a matter for the facts.
             true
-        } else if let Some(conversation) = &evidence.passage.reply.conversation {
+        } else if let Some(conversation) = &evidence.filtered.reply.conversation {
             // The gateway's original is the whole result, with the agent's words.
             conversation.steps[0].result == output.out()
-        } else if evidence.case.way.is_passive() {
+        } else if evidence.case.interface.is_passive() {
             // JSON, which hooks speak, cannot carry a byte that is not UTF-8.
             output.stdout == raw.stdout || output.stdout == raw.out().as_bytes()
         } else if is_one_command {

@@ -2,11 +2,11 @@
 
 use super::facts::{Reading, facts};
 use super::{Evidence, plain};
+use crate::interfaces::gateway::{Exchange, Message, Step};
 use crate::text::{count_tokens, excerpt, pattern};
-use crate::ways::gateway::{Exchange, Message, Step};
 
 pub fn stable_history(evidence: &Evidence) -> Option<String> {
-    let exchanges = &evidence.passage.reply.conversation.as_ref()?.exchanges;
+    let exchanges = &evidence.filtered.reply.conversation.as_ref()?.exchanges;
     let sent: Vec<Vec<&str>> = exchanges.iter().filter_map(|it| it.results().ok()).collect();
     sent.iter().zip(sent.iter().skip(1)).find_map(|(before, now)| {
         let index = before.iter().zip(now).position(|(before, now)| before != now)?;
@@ -16,7 +16,7 @@ pub fn stable_history(evidence: &Evidence) -> Option<String> {
 }
 
 pub fn untouched_bytes(evidence: &Evidence) -> Option<String> {
-    evidence.passage.reply.conversation.as_ref()?.exchanges.iter().find_map(|exchange| {
+    evidence.filtered.reply.conversation.as_ref()?.exchanges.iter().find_map(|exchange| {
         let Exchange { request, response, forwarded, relayed, .. } = exchange;
         let is_refused =
             forwarded.is_none() && relayed.as_ref().is_some_and(|it| it.start == "503");
@@ -47,7 +47,7 @@ fn changed_head(sent: &Message, got: &Message) -> Option<String> {
 
 /// Each step, with its view and all that the provider had been sent by then.
 fn steps<'a>(evidence: &'a Evidence) -> Vec<(&'a Step, String, String)> {
-    let Some(conversation) = &evidence.passage.reply.conversation else { return Vec::new() };
+    let Some(conversation) = &evidence.filtered.reply.conversation else { return Vec::new() };
     let views = conversation.views();
     let steps = conversation.steps.iter().zip(&views).enumerate();
     steps.map(|(index, (step, view))| (step, view.clone(), views[..=index].join("\n"))).collect()
@@ -55,7 +55,7 @@ fn steps<'a>(evidence: &'a Evidence) -> Vec<(&'a Step, String, String)> {
 
 /// A file's line may be quoted in an edit, so it must stand in the request: no note will do.
 pub fn lost_in_later_results(evidence: &Evidence) -> Option<String> {
-    let recalls = &evidence.passage.reply.conversation.as_ref()?.recalls;
+    let recalls = &evidence.filtered.reply.conversation.as_ref()?.recalls;
     let recalled: String = recalls.iter().map(|it| it.output.out() + "\n").collect();
     steps(evidence).into_iter().skip(1).find_map(|(step, _, sent)| {
         if step.is_file {
@@ -83,7 +83,7 @@ pub fn grown_later_result(evidence: &Evidence) -> Option<String> {
 }
 
 pub fn wrong_later_recall(evidence: &Evidence) -> Option<String> {
-    let conversation = evidence.passage.reply.conversation.as_ref()?;
+    let conversation = evidence.filtered.reply.conversation.as_ref()?;
     let is_original = |text: &str| conversation.steps.iter().any(|it| it.result == text);
     let wrong = conversation.recalls.iter().find(|it| !is_original(&it.output.out()));
     let wrong = wrong.map(|it| format!("`{}` gives none of the originals", it.line));

@@ -12,10 +12,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::cases::{Case, Probe, Scene};
+use crate::interfaces::{FilteredRun, Run};
 use crate::mask::{masked, visible};
 use crate::process::{Output, Status};
-use crate::record::Record;
-use crate::ways::{Passage, Run};
 
 /// The most serious first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -97,18 +96,6 @@ impl Oracle {
         }
     }
 
-    /// Whether a case like this can break the rule at all.
-    pub fn applies_to(self, case: &Record) -> bool {
-        match self {
-            Self::StableHistory | Self::UntouchedBytes => case.way.starts_with("gateway"),
-            Self::DeclaredBehaviour => {
-                case.id.starts_with("inline-test/") || case.command.contains("tare verify")
-            }
-            Self::NoBreakage | Self::NoCrash => true,
-            _ => !case.id.starts_with("own/"),
-        }
-    }
-
     pub fn severity(self) -> Severity {
         match self {
             Self::StreamFidelity | Self::SignalSurvival | Self::Recovery => Severity::Major,
@@ -135,7 +122,7 @@ pub struct Evidence<'a> {
     binary: &'a str,
     case: &'a Case,
     raw: &'a Run,
-    passage: &'a Passage,
+    filtered: &'a FilteredRun,
     raw_text: String,
     /// Without the one line in which the binary may name a file that the case has broken.
     view: String,
@@ -144,20 +131,20 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(binary: &'a str, case: &'a Case, raw: &'a Run, passage: &'a Passage) -> Self {
-        let mut view = passage.run.output.text();
+    pub fn new(binary: &'a str, case: &'a Case, raw: &'a Run, filtered: &'a FilteredRun) -> Self {
+        let mut view = filtered.run.output.text();
         if let Some(file) = case.setup.and_then(|setup| setup.warns_of.as_ref()) {
             let is_warning = |line: &&str| line.starts_with(binary) && line.contains(file);
             let warning = view.split_inclusive('\n').find(is_warning);
             view = warning.map_or(view.clone(), |warning| view.replacen(warning, "", 1));
         }
-        let recalled = passage.recalls.iter().map(|recall| recall.output.out() + "\n").collect();
-        Self { binary, case, raw, passage, raw_text: raw.output.text(), view, recalled }
+        let recalled = filtered.recalls.iter().map(|recall| recall.output.out() + "\n").collect();
+        Self { binary, case, raw, filtered, raw_text: raw.output.text(), view, recalled }
     }
 
     /// Whether other programs ran than raw, or with other arguments.
     fn has_other_calls(&self) -> bool {
-        let [raw, seen] = [self.raw, &self.passage.run].map(|run| run.effects.calls.iter());
+        let [raw, seen] = [self.raw, &self.filtered.run].map(|run| run.effects.calls.iter());
         raw.map(|call| &call.words).ne(seen.map(|call| &call.words))
     }
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::*;
-use crate::cases::{StandIn, Way, catalogue};
+use crate::cases::{Interface, StandIn, catalogue};
+use crate::interfaces::gateway::{Conversation, Message};
+use crate::interfaces::{Recall, Reply};
 use crate::sandbox::{Call, Effects};
-use crate::ways::gateway::{Conversation, Message};
-use crate::ways::{Recall, Reply};
 
 const OUT: &str = "\
 test parses_dates ... ok
@@ -30,7 +30,7 @@ src/clock.rs
 struct Sample {
     case: Case,
     raw: Run,
-    passage: Passage,
+    filtered: FilteredRun,
 }
 
 fn output(stdout: &str, stderr: &str, code: i32) -> Output {
@@ -50,19 +50,20 @@ impl Sample {
         };
         let raw = Run { output: output(OUT, ERR, 1), effects, time: Duration::ZERO };
         let original = output(&format!("{ERR}{OUT}"), "", 0);
-        let passage = Passage {
+        let filtered = FilteredRun {
             recalls: vec![recall("3f9a1c", original)],
             run: Run { output: output(VIEW, "fatal: the cache is locked\n", 1), ..raw.clone() },
             reply: Reply::default(),
             filters: Vec::new(),
             is_overdue: false,
         };
-        let case = Case::new("sample", "check -v", Scene::Saved(raw.output.clone()), Way::Wrapper);
-        Self { case, raw, passage }
+        let case =
+            Case::new("sample", "check -v", Scene::Saved(raw.output.clone()), Interface::Wrapper);
+        Self { case, raw, filtered }
     }
 
     fn seen(&mut self) -> &mut Output {
-        &mut self.passage.run.output
+        &mut self.filtered.run.output
     }
 
     fn edit_view(&mut self, from: &str, to: &str) {
@@ -73,20 +74,20 @@ impl Sample {
 
     fn drop_note(&mut self) {
         self.edit_view("[tare: cut 4 passing tests; tare recall 3f9a1c]\n", "");
-        self.passage.recalls.clear();
+        self.filtered.recalls.clear();
     }
 
     /// Both runs print one text each, with no note.
     fn show(&mut self, raw: &str, view: &str) {
-        (self.raw.output, self.passage.run.output) = (output(raw, "", 1), output(view, "", 1));
-        self.passage.recalls.clear();
+        (self.raw.output, self.filtered.run.output) = (output(raw, "", 1), output(view, "", 1));
+        self.filtered.recalls.clear();
     }
 }
 
 fn broken_by(change: impl FnOnce(&mut Sample)) -> Vec<Oracle> {
     let mut sample = Sample::new();
     change(&mut sample);
-    let evidence = Evidence::new("tare", &sample.case, &sample.raw, &sample.passage);
+    let evidence = Evidence::new("tare", &sample.case, &sample.raw, &sample.filtered);
     judge(&evidence).iter().map(|breach| breach.oracle).collect()
 }
 
@@ -105,7 +106,7 @@ fn allows(change: impl FnOnce(&mut Sample)) {
 fn exit_code() {
     allows(|_| {});
     catches(Oracle::ExitCode, |it| it.seen().status = Status::SUCCESS);
-    catches(Oracle::ExitCode, |it| it.passage.reply.breaks_frame = true);
+    catches(Oracle::ExitCode, |it| it.filtered.reply.breaks_frame = true);
     catches(Oracle::ExitCode, |it| {
         (it.raw.output.status, it.seen().status) = (Status::Signal(15), Status::Exit(143));
     });
@@ -122,9 +123,9 @@ fn same_behaviour() {
         |it| drop(it.changes.insert("check.log".to_owned(), "5 lines".to_owned())),
     ];
     for defect in defects {
-        catches(Oracle::SameBehaviour, |it| defect(&mut it.passage.run.effects));
+        catches(Oracle::SameBehaviour, |it| defect(&mut it.filtered.run.effects));
     }
-    catches(Oracle::SameBehaviour, |it| it.passage.reply.approves = true);
+    catches(Oracle::SameBehaviour, |it| it.filtered.reply.approves = true);
     let counted = |it: &mut Sample, view| {
         it.case.expected.is_exact = true;
         it.show("waiting\nwaiting\n70\n", view);
@@ -137,7 +138,7 @@ fn same_behaviour() {
 fn a_stand_ins_answer_to_a_changed_command_is_no_evidence() {
     let misread = |it: &mut Sample| {
         it.show(OUT, "no tests found\n");
-        it.passage.run.effects.calls[0].words.push("--json".to_owned());
+        it.filtered.run.effects.calls[0].words.push("--json".to_owned());
     };
     assert_eq!(broken_by(misread), [Oracle::SameBehaviour, Oracle::SignalSurvival]);
     let replayed = broken_by(|it| {
@@ -158,7 +159,7 @@ fn never_worse() {
 #[test]
 fn no_breakage() {
     catches(Oracle::NoBreakage, |it| it.raw.output.status = Status::SUCCESS);
-    catches(Oracle::NoBreakage, |it| it.passage.reply.defect = Some("not JSON".to_owned()));
+    catches(Oracle::NoBreakage, |it| it.filtered.reply.defect = Some("not JSON".to_owned()));
     allows(|it| (it.raw.output.status, it.seen().status) = (Status::SUCCESS, Status::SUCCESS));
 }
 
@@ -186,7 +187,7 @@ fn stderr_that_moves_is_not_said_to_be_lost() {
     it.drop_note();
     it.seen().stderr.clear();
     let detail = |it: &Sample| {
-        content::stream_fidelity(&Evidence::new("tare", &it.case, &it.raw, &it.passage))
+        content::stream_fidelity(&Evidence::new("tare", &it.case, &it.raw, &it.filtered))
     };
     assert_eq!(detail(&it).unwrap(), "stderr lost the error `fatal: the cache is locked`");
     it.seen().stdout.extend(ERR.bytes());
@@ -219,16 +220,16 @@ fn signal_survival() {
 fn recovery() {
     let recalls = [output("", "expired", 1), output(OUT, "", 0), output(VIEW, "", 0)];
     for recalled in recalls {
-        catches(Oracle::Recovery, |it| it.passage.recalls[0].output = recalled);
+        catches(Oracle::Recovery, |it| it.filtered.recalls[0].output = recalled);
     }
     catches(Oracle::Recovery, |it| {
         it.edit_view("; tare recall 3f9a1c", "");
-        it.passage.recalls.clear();
+        it.filtered.recalls.clear();
     });
-    allows(|it| it.passage.recalls[0].output = output(&format!("{OUT}{ERR}"), "", 0));
+    allows(|it| it.filtered.recalls[0].output = output(&format!("{OUT}{ERR}"), "", 0));
     let in_a_file = |it: &mut Sample, text| {
         it.edit_view("41:7", "");
-        it.passage.recalls[0] = Recall { is_by_handle: false, ..recall("", output(text, "", 0)) };
+        it.filtered.recalls[0] = Recall { is_by_handle: false, ..recall("", output(text, "", 0)) };
     };
     allows(|it| in_a_file(it, "src/clock.rs, line 41"));
     catches(Oracle::SignalSurvival, |it| in_a_file(it, "something else"));
@@ -237,7 +238,7 @@ fn recovery() {
         (it.case.line, it.case.form) = ("check -v; echo done".to_owned(), Some("list"));
         it.raw.output.stdout.extend(b"done\n");
         it.seen().stdout.extend(b"done\n");
-        it.passage.recalls[0].output = output(&format!("{recalled}{ERR}"), "", 0);
+        it.filtered.recalls[0].output = output(&format!("{recalled}{ERR}"), "", 0);
     };
     allows(|it| in_a_list(it, OUT));
     catches(Oracle::Recovery, |it| in_a_list(it, OUT.split_once('\n').unwrap().1));
@@ -247,13 +248,13 @@ fn recovery() {
 fn no_crash() {
     const PANIC: &str = "thread 'main' panicked at src/filter.rs:9:1\n";
     catches(Oracle::NoCrash, |it| it.seen().status = Status::TimedOut);
-    catches(Oracle::NoCrash, |it| it.passage.is_overdue = true);
+    catches(Oracle::NoCrash, |it| it.filtered.is_overdue = true);
     catches(Oracle::NoCrash, |it| it.seen().status = Status::Signal(11));
     catches(Oracle::NoCrash, |it| it.seen().stderr.extend(PANIC.bytes()));
-    catches(Oracle::NoCrash, |it| it.passage.reply.answer = Some(output("", PANIC, 101)));
+    catches(Oracle::NoCrash, |it| it.filtered.reply.answer = Some(output("", PANIC, 101)));
     catches(Oracle::NoCrash, |it| {
         it.case.setup = catalogue().setups.first();
-        it.passage.run.effects.calls.clear();
+        it.filtered.run.effects.calls.clear();
     });
     allows(|it| it.show(&format!("running 1 test\n{PANIC}"), PANIC));
 }
@@ -303,7 +304,7 @@ fn forward(conversation: &mut Conversation, first: usize, from: &str, to: &str) 
 fn conversing(change: impl FnOnce(&mut Conversation)) -> impl FnOnce(&mut Sample) {
     |it| {
         it.show(OUT, OUT);
-        change(it.passage.reply.conversation.insert(conversation()));
+        change(it.filtered.reply.conversation.insert(conversation()));
     }
 }
 

@@ -38,9 +38,10 @@ pub struct Report {
     unreproduced: Vec<String>,
     /// For each missing program, the cases that needed it.
     skipped: BTreeMap<String, usize>,
-    /// The oracles that no case came before.
+    /// The oracles that no case of this run could break.
     unchecked: Vec<Oracle>,
-    ways: BTreeMap<String, usize>,
+    #[serde(rename = "ways")]
+    interfaces: BTreeMap<String, usize>,
     findings: Vec<Finding>,
     savings: BTreeMap<String, Saving>,
     coverage: Coverage,
@@ -117,8 +118,8 @@ impl Report {
                 .map(|it| it.id.clone())
                 .collect(),
             skipped: tally(records.iter().filter_map(|record| record.missing.clone())),
-            unchecked: Oracle::all().filter(|it| !ran().any(|case| it.applies_to(case))).collect(),
-            ways: tally(ran().map(|record| record.way.clone())),
+            unchecked: Oracle::all().filter(|it| !ran().any(|case| case.can_break(*it))).collect(),
+            interfaces: tally(ran().map(|record| record.interface.clone())),
             findings,
             savings,
             coverage,

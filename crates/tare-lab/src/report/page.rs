@@ -139,7 +139,7 @@ fn finding(finding: &Finding, record: &Record, is_open: bool) -> Markup {
             summary { span class={ "badge " (finding.severity) } { (finding.oracle) } " " code { (finding.command) } }
             p { (finding.detail) }
             p.quiet {
-                "Way in: " (record.way) ". "
+                "Interface: " (record.interface) ". "
                 @if record.is_replayed { "Replayed from a fixture. " }
                 @if let Some(line) = &record.rewritten { "Ran as " code { (line) } }
             }
@@ -208,7 +208,7 @@ fn coverage(report: &Report) -> Markup {
         h2 { "Coverage" }
         @if coverage.declared.is_empty() { p.quiet { "Only tare declares its commands and filters to the lab." } }
         @for (kind, items) in &coverage.declared { (counted(&format!("Declared {kind}"), items)) }
-        (counted("Ways in", &report.ways))
+        (counted("Interfaces", &report.interfaces))
         (counted("Shell forms", &coverage.forms))
         details {
             summary { "Tools' own flags that this seed sampled " span.quiet { (coverage.sampled_flags.len()) " commands" } }

@@ -19,7 +19,7 @@ const VOLATILE: &str = ".git/index";
 pub type Changes = BTreeMap<String, String>;
 
 #[derive(PartialEq)]
-enum Entry {
+enum Node {
     Folder,
     File { bytes: Vec<u8>, mode: u32 },
     Link(PathBuf),
@@ -27,7 +27,7 @@ enum Entry {
 
 pub struct Tree {
     root: PathBuf,
-    entries: BTreeMap<PathBuf, Entry>,
+    nodes: BTreeMap<PathBuf, Node>,
 }
 
 /// One date for every file keeps listings equal and build caches warm.
@@ -38,12 +38,12 @@ fn date() -> SystemTime {
 impl Tree {
     /// Takes the folder's present contents as its fresh state.
     pub fn remember(root: &Path) -> io::Result<Self> {
-        let mut entries = BTreeMap::new();
+        let mut nodes = BTreeMap::new();
         for found in WalkDir::new(root) {
             let path = found?.into_path();
-            entries.insert(path.clone(), Entry::read(&path)?);
+            nodes.insert(path.clone(), Node::read(&path)?);
         }
-        let tree = Self { root: root.to_owned(), entries };
+        let tree = Self { root: root.to_owned(), nodes };
         tree.restore()?;
         Ok(tree)
     }
@@ -55,15 +55,15 @@ impl Tree {
         for found in WalkDir::new(&self.root).contents_first(true) {
             let found = found?;
             let (path, metadata) = (found.path(), found.metadata()?);
-            let known = self.entries.get(path);
-            let has_its_mode = !matches!(known, Some(Entry::File { mode, .. }) if *mode != metadata.permissions().mode());
+            let known = self.nodes.get(path);
+            let has_its_mode = !matches!(known, Some(Node::File { mode, .. }) if *mode != metadata.permissions().mode());
             if known.is_some() && has_its_mode && metadata.modified()? == date() {
                 continue;
             }
             is_dirty = true;
-            let entry = Entry::read(path)?;
-            if known != Some(&entry) {
-                changes.insert(self.name(path), entry.describe());
+            let node = Node::read(path)?;
+            if known != Some(&node) {
+                changes.insert(self.name(path), node.describe());
                 if metadata.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
             }
         }
@@ -75,13 +75,13 @@ impl Tree {
     }
 
     fn write_missing(&self, changes: &mut Changes) -> io::Result<()> {
-        for (path, entry) in &self.entries {
+        for (path, node) in &self.nodes {
             if fs::symlink_metadata(path).is_err() {
                 changes.entry(self.name(path)).or_insert_with(|| "removed".to_owned());
-                entry.write(path)?;
+                node.write(path)?;
             }
         }
-        let mut dated = self.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Link(_)));
+        let mut dated = self.nodes.iter().filter(|(_, node)| !matches!(node, Node::Link(_)));
         dated.try_for_each(|(path, _)| File::open(path)?.set_modified(date()))
     }
 
@@ -90,7 +90,7 @@ impl Tree {
     }
 }
 
-impl Entry {
+impl Node {
     fn read(path: &Path) -> io::Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
         Ok(if metadata.is_dir() {

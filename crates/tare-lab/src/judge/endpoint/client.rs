@@ -138,7 +138,7 @@ impl Client {
             Err(ureq::Error::Io(error)) if error.kind() == ErrorKind::ConnectionRefused => {
                 (0, Err(Failure::Passing(error.to_string(), None)))
             }
-            // The server may have done the work.
+            // The reservation stands, since the server may have done the work.
             Err(error) => (most, Err(Failure::Passing(self.safe(&error.to_string()), None))),
         };
         self.spent

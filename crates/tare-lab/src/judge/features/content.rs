@@ -3,7 +3,7 @@
 use super::filler::FILLERS;
 use super::looks::Looks;
 use super::peers::Peers;
-use super::{Measures, Row, size};
+use super::{LineInfo, Measures, size};
 use crate::judge::loss::{Fate, Loss, Term, share};
 use crate::judge::terms::{FORMS, Form};
 
@@ -18,7 +18,7 @@ const SENSES: [(&str, Test); 5] = [
     ("out of order", |term| !term.is_in_order),
 ];
 
-pub fn measure(row: &Row, loss: &Loss, peers: &Peers, out: &mut Measures) {
+pub fn measure(row: &LineInfo, loss: &Loss, peers: &Peers, out: &mut Measures) {
     let terms = &row.line.terms;
     let rarity = |term: &Term| peers.rarity(&term.text);
     let all_rarity: f32 = terms.iter().map(rarity).sum();
@@ -65,7 +65,7 @@ pub fn measure(row: &Row, loss: &Loss, peers: &Peers, out: &mut Measures) {
     measure_substance(row, peers, out);
 }
 
-fn measure_substance(row: &Row, peers: &Peers, out: &mut Measures) {
+fn measure_substance(row: &LineInfo, peers: &Peers, out: &mut Measures) {
     let lost = Vec::from_iter(row.substance().filter(|term| term.is_lost()));
     let count = |test: Test| size(lost.iter().filter(|term| test(term)).count());
     let is_trouble = |term: &Term| {
@@ -84,7 +84,7 @@ fn measure_substance(row: &Row, peers: &Peers, out: &mut Measures) {
     out.add("trouble lost", count(is_trouble));
 }
 
-fn has_lost_line_number(row: &Row) -> bool {
+fn has_lost_line_number(row: &LineInfo) -> bool {
     let terms = &row.line.terms;
     terms.iter().enumerate().filter(|(_, term)| term.is_lost()).any(|(at, term)| {
         let (before, after) = row.around(term);

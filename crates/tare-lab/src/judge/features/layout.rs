@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Measures, Row, mean, size};
+use super::{LineInfo, Measures, mean, size};
 use crate::judge::loss::share;
 
 /// How many lines to each side count as near.
@@ -21,7 +21,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(rows: &[Row]) -> Self {
+    pub fn of(rows: &[LineInfo]) -> Self {
         let mut runs = Vec::new();
         for run in rows.chunk_by(|a, b| a.damage > 0.5 && b.damage > 0.5) {
             let range = runs.len()..runs.len() + run.len();
@@ -40,7 +40,8 @@ impl Layout {
             is_in_hunk.push(is_hunk_open);
             is_hunk_open |= row.line.text.trim_start().starts_with("@@");
         }
-        let part = |is_in: fn(&&Row) -> bool| share(rows.iter().filter(is_in).count(), rows.len());
+        let part =
+            |is_in: fn(&&LineInfo) -> bool| share(rows.iter().filter(is_in).count(), rows.len());
         let whole = [
             ("damage", mean(rows.iter().map(|row| row.damage)).unwrap_or_default()),
             ("rewriting", part(|row| row.line.loss.is_some() && row.damage <= 0.5)),
@@ -49,7 +50,7 @@ impl Layout {
         Self { runs, parents, children, is_in_hunk, whole }
     }
 
-    pub fn measure(&self, rows: &[Row], index: usize, out: &mut Measures) {
+    pub fn measure(&self, rows: &[LineInfo], index: usize, out: &mut Measures) {
         let (row, above, below) = (&rows[index], &rows[..index], &rows[index + 1..]);
         let near = |reach| above.iter().rev().take(reach).chain(below.iter().take(reach));
         let parent = self.parents[index].map(|it| &rows[it]);
@@ -72,14 +73,14 @@ impl Layout {
         out.add("substance of its run", mean(others.clone().map(|it| it.substance)).unwrap_or(0.7));
         out.add("filler lines in its run", size(others.filter(|it| it.substance < 0.3).count()));
 
-        let is_alarming = |row: &Row| row.looks.is_alarming();
+        let is_alarming = |row: &LineInfo| row.looks.is_alarming();
         let alarm_above = above.iter().rev().take(NEAR).position(is_alarming);
         let alarm_below = below.iter().take(NEAR).position(is_alarming);
         out.add("lines to an alarm above", alarm_above.unwrap_or(NEAR) as f32);
         out.add("lines to an alarm below", alarm_below.unwrap_or(NEAR) as f32);
         out.add("alarming parent", parent.is_some_and(is_alarming));
 
-        let is_apart = |other: &Row| other.line.number.abs_diff(row.line.number) > 1;
+        let is_apart = |other: &LineInfo| other.line.number.abs_diff(row.line.number) > 1;
         out.add("gap above", above.last().is_none_or(is_apart));
         out.add("gap below", below.first().is_none_or(is_apart));
         out.add("deeper than above", above.last().is_some_and(|it| row.indent > it.indent));

@@ -49,10 +49,10 @@ pub fn names() -> Vec<String> {
     names
 }
 
-fn measure(pair: &Pair, lines: &[Line], mut take: impl FnMut(&Row, Measures)) {
+fn measure(pair: &Pair, lines: &[Line], mut take: impl FnMut(&LineInfo, Measures)) {
     let typed =
         pair.command.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase).collect();
-    let rows = Vec::from_iter(lines.iter().map(|line| Row::of(line, &typed)));
+    let rows = Vec::from_iter(lines.iter().map(|line| LineInfo::of(line, &typed)));
     let (peers, layout) = (Peers::of(&rows), Layout::of(&rows));
     for (index, row) in rows.iter().enumerate() {
         let Some(loss) = &row.line.loss else { continue };
@@ -69,7 +69,7 @@ fn measure(pair: &Pair, lines: &[Line], mut take: impl FnMut(&Row, Measures)) {
 }
 
 /// A line, with what several measures need to know of it.
-struct Row<'a> {
+struct LineInfo<'a> {
     line: &'a Line,
     damage: f32,
     indent: usize,
@@ -80,7 +80,7 @@ struct Row<'a> {
     substance: f32,
 }
 
-impl<'a> Row<'a> {
+impl<'a> LineInfo<'a> {
     fn of(line: &'a Line, typed: &HashSet<String>) -> Self {
         let looks = Looks::of(&line.text);
         let fillers = Filler::of(line, looks.is_alarming(), typed);

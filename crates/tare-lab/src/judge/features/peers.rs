@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Measures, Row, mean, size};
+use super::{LineInfo, Measures, mean, size};
 use crate::judge::loss::{COMMON_TERM_LINES, Fate, share};
 use crate::judge::terms::Form;
 use crate::text::pattern;
@@ -14,9 +14,9 @@ const TERM_LIKENESSES: [&str; 2] = ["punctuation", "column"];
 
 #[derive(Default)]
 pub struct Peers<'a> {
-    /// For each line, its group in each way.
+    /// For each line, its group for each likeness.
     groups: Vec<[usize; LIKENESSES.len()]>,
-    /// For each term of each line, its group in each way.
+    /// For each term of each line, its group for each likeness.
     term_groups: Vec<Vec<[usize; TERM_LIKENESSES.len()]>>,
     /// For each group, its members and their total damage.
     tallies: Vec<(usize, f32)>,
@@ -25,7 +25,7 @@ pub struct Peers<'a> {
 }
 
 impl<'a> Peers<'a> {
-    pub fn of(rows: &[Row<'a>]) -> Self {
+    pub fn of(rows: &[LineInfo<'a>]) -> Self {
         let (mut peers, mut known) = (Self::default(), HashMap::new());
         let mut join = |key: String, damage: f32| {
             let next = known.len();
@@ -72,7 +72,7 @@ impl<'a> Peers<'a> {
         share(1, self.holders[term].len())
     }
 
-    pub fn measure(&self, rows: &[Row], index: usize, out: &mut Measures) {
+    pub fn measure(&self, rows: &[LineInfo], index: usize, out: &mut Measures) {
         let row = &rows[index];
         for (likeness, group) in LIKENESSES.into_iter().zip(self.groups[index]) {
             let (members, total) = self.tallies[group];
@@ -87,7 +87,7 @@ impl<'a> Peers<'a> {
 
     fn measure_terms(
         &self,
-        row: &Row,
+        row: &LineInfo,
         groups: &[[usize; TERM_LIKENESSES.len()]],
         out: &mut Measures,
     ) {
@@ -99,8 +99,8 @@ impl<'a> Peers<'a> {
             let (members, lost) = self.tallies[group];
             (members as f32 - lost + 0.5) / (members - left_out + 1) as f32
         };
-        for (way, likeness) in TERM_LIKENESSES.into_iter().enumerate() {
-            let groups = lost.iter().map(|it| it.1[way]).filter(|it| self.tallies[*it].0 > own[it]);
+        for (at, likeness) in TERM_LIKENESSES.into_iter().enumerate() {
+            let groups = lost.iter().map(|it| it.1[at]).filter(|it| self.tallies[*it].0 > own[it]);
             let rates = groups.map(|group| survival(group, own[&group]));
             let most = rates.clone().reduce(f32::max);
             out.add_of("most kept of terms alike in", likeness, most.unwrap_or(0.5));
@@ -116,7 +116,7 @@ impl<'a> Peers<'a> {
     }
 
     /// Whether the line that shares most terms with it fared better, or as badly.
-    fn measure_nearest(&self, rows: &[Row], index: usize, out: &mut Measures) {
+    fn measure_nearest(&self, rows: &[LineInfo], index: usize, out: &mut Measures) {
         let row = &rows[index];
         let mut shared = HashMap::<usize, usize>::new();
         for term in HashSet::<&str>::from_iter(row.line.terms.iter().map(|it| &*it.text)) {

@@ -19,7 +19,7 @@ const NO_LOSS: f32 = -10.0;
 const WORDING_SHARE: f32 = 0.7;
 
 /// Lost lines to learn from: all of a harmless view, or those that a harmful cut has hit.
-pub struct Lesson<'a> {
+pub struct Example<'a> {
     pub family: &'a str,
     pub lines: Vec<Features>,
     pub is_harmful: bool,

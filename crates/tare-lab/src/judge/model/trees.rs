@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lesson, rounded, sigmoid};
+use super::{Example, rounded, sigmoid};
 
 const TREES: usize = 400;
 const DEPTH: usize = 8;
@@ -11,7 +11,7 @@ const STEP: f32 = 0.05;
 const SMOOTHING: f32 = 20.0;
 /// A split that lowers the loss by less is not worth its place in the model's file.
 const LEAST_GAIN: f32 = 1.5;
-/// A line with less of its lesson's blame is left out of a tree, which saves most of the time.
+/// A line with less of its example's blame is left out of a tree, which saves most of the time.
 const LEAST_BLAME: f32 = 0.01;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,29 +21,31 @@ pub struct Trees(Vec<Tree>);
 #[serde(untagged)]
 enum Tree {
     Leaf(f32),
-    /// A feature, a threshold, and the ways for a value up to it and above it.
+    /// A feature, a threshold, and the branches for a value up to it and above it.
     Split(usize, f32, Box<Tree>, Box<Tree>),
 }
 
 /// A line, with the first and second derivatives of its loss.
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct Gradient<'a> {
     numbers: &'a [f32],
     slope: f32,
     curve: f32,
 }
 
 impl Trees {
-    pub fn fit(lessons: &[&Lesson]) -> Self {
+    pub fn fit(examples: &[&Example]) -> Self {
         let mut random = fastrand::Rng::with_seed(0);
-        let mut scores = Vec::from_iter(lessons.iter().map(|it| vec![0.0; it.lines.len()]));
+        let mut scores = Vec::from_iter(examples.iter().map(|it| vec![0.0; it.lines.len()]));
         let mut trees = Vec::new();
         for _ in 0..TREES {
-            let rows =
-                lessons.iter().zip(&scores).flat_map(|(lesson, scores)| rows(lesson, scores));
-            let tree = Tree::grow(rows.collect(), DEPTH, &mut random);
+            let gradients = examples
+                .iter()
+                .zip(&scores)
+                .flat_map(|(example, scores)| gradients(example, scores));
+            let tree = Tree::grow(gradients.collect(), DEPTH, &mut random);
             for (score, line) in
-                scores.iter_mut().flatten().zip(lessons.iter().flat_map(|it| &it.lines))
+                scores.iter_mut().flatten().zip(examples.iter().flat_map(|it| &it.lines))
             {
                 *score += tree.score(&line.numbers);
             }
@@ -58,16 +60,16 @@ impl Trees {
 }
 
 /// A view is judged by its worst line, so the lines that score highest take the blame for an error.
-fn rows<'a>(lesson: &'a Lesson, scores: &[f32]) -> Vec<Row<'a>> {
+fn gradients<'a>(example: &'a Example, scores: &[f32]) -> Vec<Gradient<'a>> {
     let total: f32 = scores.iter().map(|score| score.exp()).sum();
     let blames = Vec::from_iter(scores.iter().map(|score| score.exp() / total));
     let chance = sigmoid(blames.iter().zip(scores).map(|(blame, score)| blame * score).sum());
-    let slope = lesson.weight * (f32::from(lesson.is_harmful) - chance);
-    let curve = lesson.weight * (chance * (1.0 - chance)).max(0.02);
+    let slope = example.weight * (f32::from(example.is_harmful) - chance);
+    let curve = example.weight * (chance * (1.0 - chance)).max(0.02);
     let least = LEAST_BLAME.min(0.5 / scores.len() as f32);
-    let blamed = lesson.lines.iter().zip(blames).filter(|(_, blame)| *blame > least);
+    let blamed = example.lines.iter().zip(blames).filter(|(_, blame)| *blame > least);
     blamed
-        .map(|(line, blame)| Row {
+        .map(|(line, blame)| Gradient {
             numbers: &line.numbers,
             slope: slope * blame,
             curve: curve * blame,
@@ -76,19 +78,19 @@ fn rows<'a>(lesson: &'a Lesson, scores: &[f32]) -> Vec<Row<'a>> {
 }
 
 impl Tree {
-    fn grow(rows: Vec<Row>, depth: usize, random: &mut fastrand::Rng) -> Self {
+    fn grow(gradients: Vec<Gradient>, depth: usize, random: &mut fastrand::Rng) -> Self {
         let (slope, curve) =
-            rows.iter().fold((0.0, 0.0), |sum, row| (sum.0 + row.slope, sum.1 + row.curve));
-        let width = rows.first().filter(|_| depth > 0).map_or(0, |row| row.numbers.len());
+            gradients.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.slope, sum.1 + it.curve));
+        let width = gradients.first().filter(|_| depth > 0).map_or(0, |it| it.numbers.len());
         let offers = Vec::from_iter((0..width / 3).map(|_| {
             let feature = random.usize(..width);
-            (feature, rounded(rows[random.usize(..rows.len())].numbers[feature] + 0.001))
+            (feature, rounded(gradients[random.usize(..gradients.len())].numbers[feature] + 0.001))
         }));
         let mut sums_above = vec![(0.0, 0.0); offers.len()];
-        for row in &rows {
+        for it in &gradients {
             for ((feature, threshold), sums) in offers.iter().zip(&mut sums_above) {
-                let is_above = f32::from(row.numbers[*feature] > *threshold);
-                *sums = (sums.0 + is_above * row.slope, sums.1 + is_above * row.curve);
+                let is_above = f32::from(it.numbers[*feature] > *threshold);
+                *sums = (sums.0 + is_above * it.slope, sums.1 + is_above * it.curve);
             }
         }
         let worth = |slope: f32, curve: f32| slope * slope / (curve + SMOOTHING);
@@ -99,9 +101,9 @@ impl Tree {
         let Some(((feature, threshold), _)) = best.filter(|it| it.1 > LEAST_GAIN) else {
             return Self::Leaf(rounded(STEP * slope / (curve + SMOOTHING)));
         };
-        let (above, below) = rows.into_iter().partition(|row| row.numbers[feature] > threshold);
+        let (above, below) = gradients.into_iter().partition(|it| it.numbers[feature] > threshold);
         let [below, above] =
-            [below, above].map(|rows| Box::new(Self::grow(rows, depth - 1, random)));
+            [below, above].map(|gradients| Box::new(Self::grow(gradients, depth - 1, random)));
         Self::Split(feature, threshold, below, above)
     }
 

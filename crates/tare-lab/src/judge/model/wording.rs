@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Lesson;
-use super::logistic::{self, Example};
+use super::Example;
+use super::logistic::{self, Point};
 use crate::text::pattern;
 
 /// A line says what sort it is within so many characters.
@@ -18,13 +18,14 @@ const DECAY: f32 = 3.0;
 pub struct Wording(BTreeMap<String, f32>);
 
 impl Wording {
-    pub fn fit(lessons: &[&Lesson]) -> Self {
+    pub fn fit(examples: &[&Example]) -> Self {
         let (mut lines, mut totals) = (BTreeMap::new(), [0.0; 2]);
-        for lesson in lessons {
-            for line in &lesson.lines {
-                let weight = lesson.weight * line.damage / lesson.lines.len() as f32;
-                *lines.entry((&line.text, lesson.family, lesson.is_harmful)).or_default() += weight;
-                totals[usize::from(lesson.is_harmful)] += weight;
+        for example in examples {
+            for line in &example.lines {
+                let weight = example.weight * line.damage / example.lines.len() as f32;
+                *lines.entry((&line.text, example.family, example.is_harmful)).or_default() +=
+                    weight;
+                totals[usize::from(example.is_harmful)] += weight;
             }
         }
         let mut families = BTreeMap::<String, BTreeSet<&str>>::new();
@@ -35,17 +36,17 @@ impl Wording {
         }
         families.retain(|_, families| families.len() >= LEAST_FAMILIES);
         let known = Vec::from_iter(families.into_keys());
-        let example = |((text, _, is_harmful), weight): ((&String, _, bool), f32)| {
+        let point = |((text, _, is_harmful), weight): ((&String, _, bool), f32)| {
             let all = trigrams(text);
             let places = all.iter().filter_map(|it| known.binary_search(it).ok());
             // Both sides weigh the same, so that a line of unknown runs scores nought.
             let balance =
-                lessons.len() as f32 / 2.0 / totals[usize::from(is_harmful)].max(f32::EPSILON);
+                examples.len() as f32 / 2.0 / totals[usize::from(is_harmful)].max(f32::EPSILON);
             let inputs = places.map(|place| (place, value(&all))).collect();
-            Example { inputs, is_harmful, weight: weight * balance }
+            Point { inputs, is_harmful, weight: weight * balance }
         };
         let weights =
-            logistic::fit(&Vec::from_iter(lines.into_iter().map(example)), known.len(), DECAY);
+            logistic::fit(&Vec::from_iter(lines.into_iter().map(point)), known.len(), DECAY);
         Self(known.into_iter().zip(weights).collect())
     }
 

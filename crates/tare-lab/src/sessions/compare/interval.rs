@@ -29,7 +29,7 @@ impl Interval {
         Some(Self { low: means[outside], high: means[means.len() - 1 - outside] })
     }
 
-    /// For a rate. Where every task succeeds in both arms the exact interval has no width, though
+    /// Bounds a rate. Where every task succeeds in both arms the exact interval has no width, though
     /// a few tasks cannot rule out a rare loss. So one that holds zero is widened to what it would
     /// be with one more task lost outright and one won.
     pub fn of_rates(differences: &[f64]) -> Option<Self> {

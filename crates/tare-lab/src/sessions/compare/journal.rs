@@ -24,7 +24,7 @@ pub struct Settings {
     pub agent: String,
     pub model: String,
     pub base_url: Option<String>,
-    /// With the digest of each.
+    /// Each task's name, with the digest of its files.
     pub tasks: BTreeMap<String, String>,
     pub trials: u8,
     pub seed: u64,
@@ -87,7 +87,7 @@ impl Journal {
         self.write(&abandoned_file(self.abandoned()?.len() + 1), &json)
     }
 
-    /// Whole or not at all.
+    /// Writes the file atomically, so that an interruption leaves no half of it.
     pub fn write(&self, name: &str, content: &str) -> anyhow::Result<()> {
         let path = self.folder.join(name);
         let write = || {

@@ -49,10 +49,10 @@ pub struct Report {
     limited: Arms,
     /// Sessions that do not count, and were run again.
     abandoned: Arms,
-    /// On all sessions, abandoned ones included.
+    /// The cost of all sessions, abandoned ones included.
     spent: f64,
     tare_saved: i64,
-    /// By the name of the pair's file.
+    /// Keyed by the name of the pair's file.
     judge: BTreeMap<String, Opinion>,
 }
 

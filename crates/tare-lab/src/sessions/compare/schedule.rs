@@ -26,7 +26,7 @@ pub struct Slot<'a> {
     pub arm: Arm,
 }
 
-/// In the order in which they run.
+/// A pair's sessions, in the order in which they run.
 pub type Pair<'a> = [Slot<'a>; 2];
 
 /// Every task has its first trial before any has its second. A coin decides which arm of a pair
@@ -49,7 +49,7 @@ pub fn plan(tasks: &[Task], trials: u8, seed: u64) -> Vec<Pair<'_>> {
 struct Progress<'a> {
     pairs: std::slice::Iter<'a, Pair<'a>>,
     spent: f64,
-    /// The first. Sessions that are under way still finish.
+    /// The first failure. Sessions that are under way still finish.
     fault: Option<anyhow::Error>,
 }
 

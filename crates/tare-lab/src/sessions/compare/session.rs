@@ -31,7 +31,7 @@ pub struct Rig<'a> {
     pub args: &'a Args,
     pub programs: Programs,
     pub subject: Subject,
-    /// The agent's.
+    /// The path of the agent's program.
     pub program: PathBuf,
     pub key: Key,
     pub filters: Option<String>,
@@ -42,7 +42,7 @@ pub struct Session {
     pub arm: Arm,
     pub ending: Ending,
     pub success: bool,
-    /// Replies of the model.
+    /// How many replies the model gave.
     pub turns: usize,
     pub usage: Usage,
     /// Tokens that tare's ledger says it took out of results, as a sign that it was at work.
@@ -131,7 +131,7 @@ impl Rig<'_> {
         tare_agents::named(self.args.agent.driver().name).expect("each driver is of a known agent")
     }
 
-    /// By their IDs. The agent may still be writing.
+    /// The model's replies, keyed by their IDs. The agent may still be writing.
     fn replies(&self, workspace: &Workspace) -> HashMap<String, Usage> {
         let paths = self.reader().transcript_files(&workspace.home(), |_| None);
         let files = paths.into_iter().flat_map(File::open);

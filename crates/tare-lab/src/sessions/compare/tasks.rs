@@ -20,11 +20,11 @@ static TASKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tasks");
 pub struct Task {
     #[serde(skip)]
     pub name: String,
-    /// Of all its files.
+    /// A digest of all the task's files.
     #[serde(skip)]
     pub digest: String,
     pub prompt: String,
-    /// Programs, besides git and bash.
+    /// The programs that it needs, besides git and bash.
     pub needs: Vec<String>,
     /// The only files that are taken from the agent's folder to be checked.
     pub editable: Vec<String>,

@@ -9,9 +9,9 @@ use super::input::{Printed, Session, Step};
 use super::report::{Failure, Loss, Report, Sums};
 use super::terms::{Kind, Term, terms};
 use super::viewer::{View, Viewer};
+use crate::interfaces::has_note;
 use crate::mask::visible;
 use crate::text::{amount, count_tokens, excerpt};
-use crate::ways::has_note;
 
 /// A term counts as taken from an output if the model writes it within this many results.
 const RECENT_RESULTS: usize = 10;
@@ -33,10 +33,10 @@ pub struct Pricing {
 }
 
 /// One text in the conversation.
-struct Entry {
+struct Message {
     /// As the model would read it with the binary in place.
     shown: String,
-    /// Of the recorded text.
+    /// The number of tokens in the recorded text.
     tokens: usize,
     /// How many requests came before the first that held it.
     requests_before: usize,
@@ -56,7 +56,7 @@ struct Replayed {
 
 struct Conversation<'a> {
     name: String,
-    entries: VecDeque<Entry>,
+    messages: VecDeque<Message>,
     tokens: usize,
     requests: usize,
     results: usize,
@@ -74,7 +74,7 @@ pub fn replay(session: Session, viewer: &Viewer, pricing: Pricing, report: &mut 
     report.sessions += 1;
     let mut conversation = Conversation {
         name: session.name,
-        entries: VecDeque::new(),
+        messages: VecDeque::new(),
         tokens: 0,
         requests: 0,
         results: 0,
@@ -144,20 +144,20 @@ impl Conversation<'_> {
         self.forget(|held| held > CONTEXT_TOKENS);
         self.tokens += tokens;
         let (requests_before, results) = (self.requests, self.results);
-        self.entries.push_back(Entry { shown, tokens, requests_before, results, replayed });
+        self.messages.push_back(Message { shown, tokens, requests_before, results, replayed });
     }
 
     /// Drops the oldest texts, and charges for the requests that held them.
     fn forget(&mut self, is_too_much: impl Fn(usize) -> bool) {
-        while let Some(entry) = self.entries.pop_front_if(|_| is_too_much(self.tokens)) {
-            self.tokens -= entry.tokens;
+        while let Some(message) = self.messages.pop_front_if(|_| is_too_much(self.tokens)) {
+            self.tokens -= message.tokens;
             let price =
-                (self.requests - entry.requests_before).checked_sub(1).map_or(0.0, |reads| {
+                (self.requests - message.requests_before).checked_sub(1).map_or(0.0, |reads| {
                     self.pricing.cache_write + self.pricing.cache_read * reads as f64
                 });
-            self.report.cost += price * entry.tokens as f64;
-            if let Some(Replayed { view, view_tokens, .. }) = entry.replayed {
-                let (tokens, view_tokens) = (entry.tokens as u64, view_tokens as u64);
+            self.report.cost += price * message.tokens as f64;
+            if let Some(Replayed { view, view_tokens, .. }) = message.replayed {
+                let (tokens, view_tokens) = (message.tokens as u64, view_tokens as u64);
                 let cost_saved = price * (tokens as f64 - view_tokens as f64);
                 let sums = Sums { results: 1, tokens, view_tokens, cost_saved, ..Sums::default() };
                 self.report.credit(&view.filter, &sums);
@@ -170,24 +170,26 @@ impl Conversation<'_> {
         if !self.written.insert(term.text.to_owned()) {
             return;
         }
-        let recent = self.entries.iter().rev();
-        let recent = recent.take_while(|entry| entry.results + RECENT_RESULTS > self.results);
-        let mut outputs = recent.filter_map(|entry| entry.replayed.as_ref());
+        let recent = self.messages.iter().rev();
+        let recent = recent.take_while(|message| message.results + RECENT_RESULTS > self.results);
+        let mut outputs = recent.filter_map(|message| message.replayed.as_ref());
         let source = outputs.find_map(|it| Some((it, term.find_in(&it.output)?)));
         let Some((source, (found, at))) = source else { return };
         if found != term && !self.written.insert(found.text.to_owned()) {
             return;
         }
         let is_shown = |is_view: bool| {
-            let mut entries = self.entries.iter().rev();
-            entries.any(|entry| entry.replayed.is_some() == is_view && found.is_in(&entry.shown))
+            let mut messages = self.messages.iter().rev();
+            messages
+                .any(|message| message.replayed.is_some() == is_view && found.is_in(&message.shown))
         };
         if is_shown(false) {
             return;
         }
         // A view may give a path from the working folder, which the model knows.
         let is_joined = |(folder, rest): (&str, Term)| {
-            rest.is_in(&source.view.text) && self.entries.iter().any(|it| it.shown.contains(folder))
+            rest.is_in(&source.view.text)
+                && self.messages.iter().any(|it| it.shown.contains(folder))
         };
         if is_shown(true)
             || found.splits().filter(|(_, rest)| rest.kind == Kind::Path).any(is_joined)

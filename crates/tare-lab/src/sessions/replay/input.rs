@@ -74,7 +74,7 @@ fn strings(value: &Value) -> String {
 pub fn files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
-        // Its message already has its cause in it.
+        // The error's message includes its cause, which would otherwise be printed twice.
         let entry = entry.map_err(|error| anyhow!("{error}"))?;
         let name = entry.file_name().to_string_lossy();
         let is_likely =
@@ -119,7 +119,7 @@ fn step(event: Event) -> Option<Step> {
     Some(match event {
         Event::Said(text) => Step::Wrote(text),
         Event::Called(call) => Step::call(&call.input),
-        // Of an output that the agent cut, the binary would have seen more than the model did.
+        // If the agent cut an output, the binary would have seen more of it than the model did.
         Event::Returned(_, outcome) if outcome.is_refusal || outcome.whole != Whole::Shown => {
             Step::Read(outcome.output)
         }

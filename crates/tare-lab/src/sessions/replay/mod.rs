@@ -98,7 +98,7 @@ fn replay_all(files: &[PathBuf], viewers: Vec<Viewer>, pricing: Pricing) -> anyh
         let mut send = move |session| {
             count += 1;
             show_progress(&format!("session {count}"));
-            // The receiver outlives this.
+            // Sending cannot fail, since the receiver outlives this thread.
             let _ = process::go_on().map(|()| sender.send(session));
         };
         for file in files {

@@ -13,7 +13,7 @@ use crate::text::excerpt;
 pub struct Report {
     pub sessions: u64,
     pub skipped_lines: u64,
-    /// Of all input as it was recorded, in tokens at the input price.
+    /// The cost of all input as it was recorded, in tokens at the input price.
     pub cost: f64,
     pub total: Sums,
     pub filters: BTreeMap<String, Sums>,

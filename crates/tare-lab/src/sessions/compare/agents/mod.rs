@@ -26,11 +26,11 @@ impl Agent {
 }
 
 pub struct Driver {
-    /// Of its program, and as `tare init --agent` spells it.
+    /// The program's name, which is also the value of `tare init --agent`.
     pub name: &'static str,
     /// About what its system prompt and tools take, for the estimate.
     pub prompt_tokens: u64,
-    /// Where it is given the key. `configure` must hide this from the commands that it runs.
+    /// The variable with the key, which `configure` must hide from the agent's commands.
     pub key_variable: &'static str,
     /// Writes its settings, and adds what makes it answer the prompt and exit.
     pub configure: fn(&mut Command, &Workspace, &Request) -> anyhow::Result<()>,

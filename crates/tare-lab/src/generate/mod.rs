@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use serde::Deserialize;
 
-use super::added::{Added, Source};
-use super::catalogue::Form;
-use super::fixtures::{self, Fixture, first_command};
-use super::{Case, Project, Scene, Setup, StandIn, Way, catalogue};
+use crate::cases::added::{Added, Source};
+use crate::cases::fixtures::{self, Fixture, first_command};
+use crate::cases::{Case, Interface, Project, Scene, Setup, StandIn, catalogue};
 use crate::process::{Output, Status, Streams};
 use crate::subject::Subject;
 use crate::text::{digest, pattern};
@@ -19,7 +18,7 @@ const FIXTURES_PER_SETUP: usize = 6;
 
 pub fn generate(subject: &Subject, seed: u64, added: &[Added]) -> anyhow::Result<Vec<Case>> {
     let fixtures = fixtures::embedded()?;
-    let mut generator = Generator { subject, seed, ways: Way::all_of(subject), cases: Vec::new() };
+    let mut generator = Generator { subject, seed, cases: Vec::new() };
     // Real toolchains first: the quick cases then fill the gaps that they leave on the workers.
     catalogue().projects.iter().for_each(|project| generator.project(project));
     fixtures.iter().for_each(|fixture| generator.fixture(fixture));
@@ -31,7 +30,7 @@ pub fn generate(subject: &Subject, seed: u64, added: &[Added]) -> anyhow::Result
     }
     generator.probes();
     let mut seen = BTreeSet::new();
-    generator.cases.retain(|case| case.suits(subject) && seen.insert(case.id()));
+    generator.cases.retain(|case| subject.can_run(case) && seen.insert(case.id()));
     Ok(generator.cases)
 }
 
@@ -49,41 +48,40 @@ struct InlineTest {
 struct Generator<'a> {
     subject: &'a Subject,
     seed: u64,
-    ways: Vec<Way>,
     cases: Vec<Case>,
 }
 
 impl Generator<'_> {
-    /// A stream of its own for each subject, so that a new fixture changes no other case.
+    /// Each topic has its own random numbers, so that a new fixture changes no other case.
     fn rng(&self, topic: &str) -> Rng {
         let topic = u64::from_str_radix(&digest(topic), 16).unwrap_or_default();
         Rng::with_seed(self.seed.rotate_left(32) ^ topic)
     }
 
-    fn ways_where(&self, is_wanted: impl Fn(Way) -> bool) -> Vec<Way> {
-        self.ways.iter().copied().filter(|way| is_wanted(*way)).collect()
+    fn interfaces_where(&self, is_wanted: impl Fn(Interface) -> bool) -> Vec<Interface> {
+        self.subject.interfaces().into_iter().filter(|it| is_wanted(*it)).collect()
     }
 
-    /// Three lines in four go a way that runs them, where most of the risk is.
-    fn any_way(&self, rng: &mut Rng) -> Way {
-        let ways = match rng.u8(..4) {
-            0 => self.ways.clone(),
-            1 => self.ways_where(|way| !way.is_passive()),
-            2 => self.ways_where(|way| !way.is_passive() && !matches!(way, Way::Wrapper)),
+    /// Three lines in four get an interface that runs them, where most of the risk is.
+    fn any_interface(&self, rng: &mut Rng) -> Interface {
+        let interfaces = match rng.u8(..4) {
+            0 => self.subject.interfaces(),
+            1 => self.interfaces_where(|it| !it.is_passive()),
+            2 => self.interfaces_where(|it| !it.is_passive() && !matches!(it, Interface::Wrapper)),
             _ => Vec::new(),
         };
-        rng.choice(ways).unwrap_or(self.ways[0])
+        rng.choice(interfaces).unwrap_or(self.subject.interfaces()[0])
     }
 
     /// Adds `case` in a random shell form. The wrapper takes only a plain command.
     fn push_in_a_form(&mut self, mut case: Case, rng: &mut Rng) {
         let forms = &catalogue().forms;
-        let form: &'static Form = &forms[rng.usize(..forms.len())];
+        let form = &forms[rng.usize(..forms.len())];
         case.streams = if rng.bool() { Streams::Apart } else { Streams::Merged };
-        case.way = self.any_way(rng);
+        case.interface = self.any_interface(rng);
         // A stand-in for `wc` would also answer for the `wc` that the form counts with.
         let clashes = matches!(&case.scene, Scene::Replay(it) if form.names(&it.program));
-        if !matches!(case.way, Way::Wrapper) && !clashes {
+        if !matches!(case.interface, Interface::Wrapper) && !clashes {
             case.line = form.line.replace("CMD", &case.line);
             case.form = Some(&form.name);
             case.expected.is_exact = form.is_exact;
@@ -93,9 +91,9 @@ impl Generator<'_> {
 
     fn project(&mut self, project: &'static Project) {
         let origin = format!("project/{}", project.name);
-        let new = |line: &str, way| Case {
+        let new = |line: &str, interface| Case {
             needs: project.needs.clone(),
-            ..Case::new(&origin, line, Scene::Project(project), way)
+            ..Case::new(&origin, line, Scene::Project(project), interface)
         };
         for tool in &project.tools {
             let mut rng = self.rng(&tool.run);
@@ -103,7 +101,7 @@ impl Generator<'_> {
                 let flags = if sample == 0 { Vec::new() } else { some_of(&tool.flags, &mut rng) };
                 let spelled: String = flags.iter().map(|flag| format!(" {flag}")).collect();
                 let (start, end) = tool.run.split_once(" FLAGS").unwrap_or((&tool.run, ""));
-                let mut case = new(&format!("{start}{spelled}{end}"), self.ways[0]);
+                let mut case = new(&format!("{start}{spelled}{end}"), self.subject.interfaces()[0]);
                 case.needs.extend(tool.needs.iter().cloned().chain([tool.program().to_owned()]));
                 case.sample = Some((tool.program().to_owned(), flags));
                 if sample == 0 {
@@ -114,8 +112,8 @@ impl Generator<'_> {
             }
         }
         for line in &project.lines {
-            let ways = self.ways_where(|way| !matches!(way, Way::Wrapper));
-            self.cases.extend(ways.into_iter().map(|way| new(line, way)));
+            let others = self.interfaces_where(|it| !matches!(it, Interface::Wrapper));
+            self.cases.extend(others.into_iter().map(|it| new(line, it)));
         }
     }
 
@@ -123,12 +121,13 @@ impl Generator<'_> {
         let mut rng = self.rng(&fixture.name);
         let origin = format!("fixture/{}", fixture.name);
         let saved =
-            |way| Case::new(&origin, &fixture.line, Scene::Saved(fixture.output.clone()), way);
-        self.cases.extend(self.subject.has("filter").then(|| saved(Way::Filter)));
+            |it| Case::new(&origin, &fixture.line, Scene::Saved(fixture.output.clone()), it);
+        self.cases.extend(self.subject.has("filter").then(|| saved(Interface::Filter)));
         if let Some(case) = replay(&origin, &fixture.line, &fixture.output, &mut rng) {
             self.push_in_a_form(case, &mut rng);
         }
-        let others = self.ways_where(|way| way.is_passive() && !matches!(way, Way::Filter));
+        let others =
+            self.interfaces_where(|it| it.is_passive() && !matches!(it, Interface::Filter));
         self.cases.extend(rng.choice(others).map(saved));
     }
 
@@ -151,31 +150,30 @@ impl Generator<'_> {
                 let line = format!("{command} {}", flags.join(" "));
                 let origin = format!("command/{}", filter.name);
                 if let Some(case) = replay(&origin, &line, &fixture.output, &mut rng) {
-                    self.push_in_a_form(
-                        Case { sample: Some((command.clone(), flags)), ..case },
-                        &mut rng,
-                    );
+                    let sample = Some((command.clone(), flags));
+                    self.push_in_a_form(Case { sample, ..case }, &mut rng);
                 }
             }
         }
     }
 
-    fn added(&mut self, Added { name, entry, source }: &Added) {
-        for way in self.ways.clone() {
+    fn added(&mut self, Added { name, file, source }: &Added) {
+        for interface in self.subject.interfaces() {
             let origin = format!("added/{name}");
-            let new = |scene| Case::new(&origin, &entry.command, scene, way);
+            let new = |scene| Case::new(&origin, &file.command, scene, interface);
             let case = match source {
-                Source::Project(project) => (!matches!(way, Way::Wrapper))
+                Source::Project(project) => (!matches!(interface, Interface::Wrapper))
                     .then(|| Case { needs: project.needs.clone(), ..new(Scene::Project(project)) }),
-                Source::Saved(output) if way.is_passive() => {
+                Source::Saved(output) if interface.is_passive() => {
                     Some(new(Scene::Saved(output.clone())))
                 }
-                Source::Saved(output) => first_command(&entry.command).map(|(line, program)| {
-                    Case { line, ..new(Scene::Replay(StandIn { program, output: output.clone() })) }
+                Source::Saved(output) => first_command(&file.command).map(|(line, program)| Case {
+                    line,
+                    ..new(Scene::Replay(StandIn { program, output: output.clone() }))
                 }),
             };
             if let Some(mut case) = case {
-                case.expected.kept.clone_from(&entry.keep);
+                case.expected.kept.clone_from(&file.keep);
                 self.cases.push(case);
             }
         }
@@ -187,15 +185,14 @@ impl Generator<'_> {
         for fixture in rng.choose_multiple(fixtures, FIXTURES_PER_SETUP) {
             let origin = format!("fixture/{}", fixture.name);
             if let Some(case) = replay(&origin, &fixture.line, &fixture.output, &mut rng) {
-                let way = self.any_way(&mut rng);
-                self.cases.push(Case { way, ..case });
+                self.cases.push(Case { interface: self.any_interface(&mut rng), ..case });
             }
         }
         if let Some(files) = catalogue().project("files") {
-            for (line, way) in
-                setup.lines.iter().flat_map(|it| self.ways.iter().map(move |way| (it, way)))
-            {
-                self.cases.push(Case::new("project/files", line, Scene::Project(files), *way));
+            for line in &setup.lines {
+                let new =
+                    |it: &Interface| Case::new("project/files", line, Scene::Project(files), *it);
+                self.cases.extend(self.subject.interfaces().iter().map(new));
             }
         }
         for case in &mut self.cases[first..] {
@@ -213,9 +210,9 @@ impl Generator<'_> {
                 let output =
                     Output { stdout: input.into(), stderr: Vec::new(), status: Status::SUCCESS };
                 let scene = Scene::Replay(StandIn { program: program.clone(), output });
-                for way in self.ways_where(Way::tells_the_command) {
+                for interface in self.interfaces_where(Interface::tells_the_command) {
                     let origin = format!("inline-test/{program}-{number}");
-                    let mut case = Case::new(&origin, &program, scene.clone(), way);
+                    let mut case = Case::new(&origin, &program, scene.clone(), interface);
                     case.expected.declared = Some(expected.clone());
                     self.cases.push(Case { setup: Some(setup), ..case });
                 }
@@ -227,7 +224,8 @@ impl Generator<'_> {
     fn probes(&mut self) {
         let Some(files) = catalogue().project("files") else { return };
         for probe in &catalogue().probes {
-            let case = Case::new("own", &probe.line, Scene::Project(files), Way::Probe(probe));
+            let case =
+                Case::new("own", &probe.line, Scene::Project(files), Interface::Probe(probe));
             self.cases.push(Case { needs: probe.needs.clone(), ..case });
         }
     }
@@ -255,7 +253,7 @@ fn replay(origin: &str, line: &str, output: &Output, rng: &mut Rng) -> Option<Ca
         _ => {}
     }
     let mut case =
-        Case::new(origin, &line, Scene::Replay(StandIn { program, output }), Way::Wrapper);
+        Case::new(origin, &line, Scene::Replay(StandIn { program, output }), Interface::Wrapper);
     case.expected.kept = kept;
     Some(case)
 }

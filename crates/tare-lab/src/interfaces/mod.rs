@@ -8,7 +8,7 @@ mod shell;
 use std::time::{Duration, Instant};
 
 use self::gateway::Conversation;
-use crate::cases::{Case, Frame, Scene, Way};
+use crate::cases::{Case, Frame, Interface, Scene};
 use crate::explanation;
 use crate::mask::differ;
 use crate::process::{Output, Status, Streams};
@@ -28,7 +28,7 @@ pub struct Run {
 
 /// A run through the binary, with all that the binary itself did.
 #[derive(Clone, Debug)]
-pub struct Passage {
+pub struct FilteredRun {
     pub run: Run,
     pub reply: Reply,
     pub recalls: Vec<Recall>,
@@ -67,30 +67,30 @@ impl Reply {
 
 /// Runs the case without the binary. The sandbox must be fresh.
 pub fn run_raw(sandbox: &Sandbox, case: &Case) -> anyhow::Result<Run> {
-    let line = match case.way {
-        Way::Shell(shell) => shell::launch(sandbox, shell, &case.line, &[])?,
+    let line = match case.interface {
+        Interface::Shell(shell) => shell::launch(sandbox, shell, &case.line, &[])?,
         _ => case.line.clone(),
     };
     run_line(sandbox, case, &line)
 }
 
 fn run_line(sandbox: &Sandbox, case: &Case, line: &str) -> anyhow::Result<Run> {
-    // A passive way is handed one text.
-    let streams = if case.way.is_passive() { Streams::Merged } else { case.streams };
+    // A passive interface is handed one text.
+    let streams = if case.interface.is_passive() { Streams::Merged } else { case.streams };
     let start = Instant::now();
     let output = sandbox.shell(line, streams)?;
     Ok(Run { output, time: start.elapsed(), effects: sandbox.take_effects()? })
 }
 
-/// The sandbox must be fresh.
-pub fn pass(
+/// Runs the case with the binary. The sandbox must be fresh.
+pub fn run_filtered(
     subject: &Subject,
     sandbox: &Sandbox,
     case: &Case,
     raw: &Run,
-) -> anyhow::Result<Passage> {
+) -> anyhow::Result<FilteredRun> {
     let mut reply = ask(subject, sandbox, case, &raw.output)?;
-    let run = if case.way.is_passive() {
+    let run = if case.interface.is_passive() {
         let mut run = raw.clone();
         if let Some(view) = reply.view.take() {
             (run.output.stdout, run.output.stderr) = (view, Vec::new());
@@ -101,8 +101,7 @@ pub fn pass(
         run.effects.changes.extend(changes);
         run
     } else {
-        // A look-up that the binary makes while it answers is no part of the line's run. Running
-        // the line's own command then is.
+        // While it answers, the binary may run other programs, but not the line's own.
         let mut early = sandbox.take_calls()?;
         early.retain(|call| raw.effects.calls.iter().any(|it| it.words == call.words));
         let line = reply.launch.as_ref().or(reply.line.as_ref()).unwrap_or(&case.line);
@@ -120,41 +119,36 @@ pub fn pass(
     let is_filtered = has_stages || differ(&raw_text, &view);
     let filters =
         if is_filtered { filters(subject, sandbox, case, &raw.output)? } else { Vec::new() };
-    Ok(Passage { run, reply, recalls, filters, is_overdue: sandbox.time_left().is_zero() })
+    Ok(FilteredRun { run, reply, recalls, filters, is_overdue: sandbox.time_left().is_zero() })
 }
 
 fn ask(subject: &Subject, sandbox: &Sandbox, case: &Case, raw: &Output) -> anyhow::Result<Reply> {
-    Ok(match case.way {
-        Way::Wrapper => {
+    Ok(match case.interface {
+        Interface::Wrapper => {
             // A program that is named like a subcommand needs `--`, in tare alone.
             let program = case.line.split(' ').next().unwrap_or_default();
             let mark = if subject.is_tare() && subject.has(program) { "-- " } else { "" };
             let line = format!("{} {mark}{}", quote(&subject.name), case.line);
             Reply { line: Some(line), ..Reply::default() }
         }
-        Way::Rewrite => {
+        Interface::Rewrite => {
             let answer = subject.call(sandbox, &["rewrite", &case.line], b"")?;
-            Reply {
-                line: is_an_offer(&answer).then(|| answer.out()),
-                answer: Some(answer),
-                ..Reply::default()
-            }
+            let line = is_an_offer(&answer).then(|| answer.out());
+            Reply { line, answer: Some(answer), ..Reply::default() }
         }
-        Way::Filter => {
+        Interface::Filter => {
             let answer = filter(subject, sandbox, case, raw, &[])?;
             let defect = (answer.status != Status::SUCCESS)
                 .then(|| format!("`filter` ended with {}", answer.status));
-            Reply {
-                view: Some(answer.stdout.clone()),
-                answer: Some(answer),
-                defect,
-                ..Reply::default()
-            }
+            let view = Some(answer.stdout.clone());
+            Reply { view, answer: Some(answer), defect, ..Reply::default() }
         }
-        Way::Hook(hook, agent) => hook::ask(subject, sandbox, (hook, agent), &case.line, raw)?,
-        Way::Shell(shell) => shell::ask(subject, sandbox, shell, &case.line)?,
-        Way::Gateway(provider) => gateway::ask(subject, sandbox, provider, &case.line, raw)?,
-        Way::Probe(_) => Reply::default(),
+        Interface::Hook(hook, agent) => {
+            hook::ask(subject, sandbox, (hook, agent), &case.line, raw)?
+        }
+        Interface::Shell(shell) => shell::ask(subject, sandbox, shell, &case.line)?,
+        Interface::Gateway(provider) => gateway::ask(subject, sandbox, provider, &case.line, raw)?,
+        Interface::Probe(_) => Reply::default(),
     })
 }
 
@@ -165,7 +159,7 @@ fn filter(
     raw: &Output,
     flags: &[&str],
 ) -> anyhow::Result<Output> {
-    let line = if case.way.tells_the_command() { &case.line } else { "agent-tool" };
+    let line = if case.interface.tells_the_command() { &case.line } else { "agent-tool" };
     let command = format!("--command={line}");
     let status = format!("--exit-code={}", raw.status.code());
     let text = [raw.stdout.as_slice(), &raw.stderr].concat();

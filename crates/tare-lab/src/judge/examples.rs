@@ -4,46 +4,46 @@ use std::collections::HashSet;
 
 use super::features::describe;
 use super::loss::{Fate, Line, align};
-use super::model::Lesson;
+use super::model::Example;
 use super::plant::{self, Capture};
 
 /// Every other one cuts a milder view.
 const TURNS: usize = 60;
-/// The uncut view of so many turns is a lesson too.
+/// The uncut view of so many turns is a example too.
 const HARMLESS_TURNS: usize = 12;
 /// A faulty filter tends to drop all lines of a sort, so one turn in so many does that as well.
 const TURNS_PER_SWEEP: usize = 6;
 
-/// A capture's harmless lessons weigh as much as its harmful ones. A family's weight grows with
+/// A capture's harmless examples weigh as much as its harmful ones. A family's weight grows with
 /// the root of its number of captures, so that no tool sets the taste.
-pub fn lessons(captures: &[Capture]) -> Vec<Lesson<'_>> {
+pub fn examples(captures: &[Capture]) -> Vec<Example<'_>> {
     let mut all = Vec::new();
     for capture in captures {
-        let mut lessons = lessons_of(capture);
+        let mut examples = examples_of(capture);
         let kin = captures.iter().filter(|it| it.family() == capture.family()).count();
-        let harmful = lessons.iter().filter(|it| it.is_harmful).count();
-        let harmless = lessons.len() - harmful;
-        for lesson in &mut lessons {
-            let alike = if lesson.is_harmful { harmful } else { harmless };
-            lesson.weight = (alike as f32 * (kin as f32).sqrt()).recip();
+        let harmful = examples.iter().filter(|it| it.is_harmful).count();
+        let harmless = examples.len() - harmful;
+        for example in &mut examples {
+            let alike = if example.is_harmful { harmful } else { harmless };
+            example.weight = (alike as f32 * (kin as f32).sqrt()).recip();
         }
-        all.extend(lessons);
+        all.extend(examples);
     }
     let mean = all.iter().map(|it| it.weight).sum::<f32>() / all.len() as f32;
     all.iter_mut().for_each(|it| it.weight /= mean);
     all
 }
 
-fn lessons_of(capture: &Capture) -> Vec<Lesson<'_>> {
-    let (mut lessons, mut seen, mut random) = (Vec::new(), HashSet::new(), capture.random());
-    let lesson =
-        |lines, is_harmful| Lesson { family: capture.family(), lines, is_harmful, weight: 1.0 };
+fn examples_of(capture: &Capture) -> Vec<Example<'_>> {
+    let (mut examples, mut seen, mut random) = (Vec::new(), HashSet::new(), capture.random());
+    let example =
+        |lines, is_harmful| Example { family: capture.family(), lines, is_harmful, weight: 1.0 };
     for turn in 0..TURNS {
         let restored = if turn % 2 == 0 { Vec::new() } else { capture.some_dropped(&mut random) };
         let fair = capture.edited(&restored, &(0..0), "");
         let before = align(&capture.raw, &fair);
         if turn < HARMLESS_TURNS && seen.insert(fair.clone()) {
-            lessons.push(lesson(describe(&capture.with(&fair), &before), false));
+            examples.push(example(describe(&capture.with(&fair), &before), false));
         }
         let cut = capture.blind_cut(&mut random).filter(|cut| !capture.undoes(&restored, cut));
         let cut = cut.map(|cut| capture.edited(&restored, &cut, ""));
@@ -57,11 +57,11 @@ fn lessons_of(capture: &Capture) -> Vec<Lesson<'_>> {
             let hit = HashSet::<usize>::from_iter(hit.map(|(line, _)| line.number));
             let mut lines = describe(&capture.with(&view), &after);
             lines.retain(|it| hit.contains(&it.line));
-            lessons.push(lesson(lines, true));
+            examples.push(example(lines, true));
         }
     }
-    lessons.retain(|it| !it.lines.is_empty());
-    lessons
+    examples.retain(|it| !it.lines.is_empty());
+    examples
 }
 
 /// Tells which raw lines a cut has hit.

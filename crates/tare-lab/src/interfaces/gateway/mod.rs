@@ -23,7 +23,7 @@ use crate::sandbox::Sandbox;
 use crate::subject::Subject;
 use crate::text::pattern;
 
-/// Under these, a result that is decided afresh comes out differently.
+/// These turn filtering off, so a gateway that forgot what it sent would send other bytes.
 const NEW_SETTINGS: &str = "[[pipeline]]\ntools = [\"*\"]\nstages = []\n";
 
 pub(super) fn ask(
@@ -34,10 +34,8 @@ pub(super) fn ask(
     raw: &Output,
 ) -> anyhow::Result<Reply> {
     let Some(mut conversation) = converse(subject, sandbox, provider, line, raw)? else {
-        return Ok(Reply {
-            defect: Some("the gateway did not start".to_owned()),
-            ..Reply::default()
-        });
+        let defect = Some("the gateway did not start".to_owned());
+        return Ok(Reply { defect, ..Reply::default() });
     };
     let mut reply = Reply::default();
     if let Some(first) = conversation.views().first() {
@@ -90,13 +88,8 @@ fn start(
     is_restart: bool,
 ) -> anyhow::Result<Option<(Running, SocketAddr)>> {
     let mut command = sandbox.command(&subject.path);
-    command.args([
-        "gateway",
-        "--listen",
-        "127.0.0.1:0",
-        "--upstream",
-        &format!("http://{upstream}"),
-    ]);
+    let upstream = format!("http://{upstream}");
+    command.args(["gateway", "--listen", "127.0.0.1:0", "--upstream", &upstream]);
     if is_restart {
         let folder = sandbox.temporary();
         files::write(&folder.join("tare/config.toml"), NEW_SETTINGS)?;

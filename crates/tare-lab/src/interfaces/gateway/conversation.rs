@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Message;
 use crate::cases::Provider;
+use crate::interfaces::Recall;
 use crate::process::Output;
 use crate::text::excerpt;
-use crate::ways::Recall;
 
 const FILE_LINES: usize = 200;
 const ERROR_BODY: &str = r#"{ "error":{"message":"Invalid `signature` in caf\u00e9"} }"#;
