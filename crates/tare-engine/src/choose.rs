@@ -2,15 +2,10 @@
 
 use tare_shell::{CommandLine, Invocation, Pipeline};
 
-use crate::line::Line;
+use crate::file_text::{self, Extent};
+use crate::line::{Fate, Line};
 use crate::signatures;
-use crate::tools::{BesideFileText, Tool, tools};
-
-/// Given files, these print their text, which the agent may quote in an edit.
-pub(crate) const READERS: &[&str] = &[
-    "awk", "base64", "bat", "batcat", "cat", "cut", "gawk", "head", "hexdump", "less", "more",
-    "nl", "od", "sed", "tac", "tail", "xxd", "zcat",
-];
+use crate::tools::{Launcher, Tool, named_by};
 
 /// In a pipeline, these pass on some of the producer's lines in the producer's format.
 const TRIMMERS: &[&str] = &[
@@ -21,7 +16,8 @@ const TRIMMERS: &[&str] = &[
 /// These print little, and never another tool's format.
 const PLAIN: &[&str] = &[
     "[", "basename", "chmod", "cp", "date", "dirname", "echo", "false", "kill", "ln", "mkdir",
-    "mv", "printf", "pwd", "realpath", "rm", "sleep", "test", "touch", "true", "wc", "which",
+    "mv", "printf", "pwd", "realpath", "rm", "sed", "sleep", "test", "touch", "true", "wc",
+    "which",
 ];
 
 pub(crate) struct Chosen {
@@ -34,6 +30,10 @@ pub(crate) struct Choice {
     /// In the order in which they run.
     tools: Vec<Chosen>,
     pub prints_file_text: bool,
+    /// Where that text can be, if the line also prints something that can be told from it.
+    pub file_extent: Option<Extent>,
+    /// A build tool that goes on to run the user's program.
+    pub launcher: Option<&'static Launcher>,
     pub is_trimmed: bool,
     /// A later stage picked each line by its text, so each was asked for.
     pub is_searched: bool,
@@ -43,32 +43,39 @@ pub(crate) struct Choice {
 
 impl Choice {
     pub fn new(command: &CommandLine) -> Self {
-        let mut choice = Self { is_opaque: command.pipelines.is_empty(), ..Self::default() };
+        let file_text = Extent::of(command);
+        let mut choice = Self {
+            prints_file_text: file_text.is_some(),
+            launcher: Launcher::of(command),
+            is_opaque: command.pipelines.is_empty(),
+            ..Self::default()
+        };
         for pipeline in &command.pipelines {
-            choice.add_pipeline(pipeline);
+            if file_text.is_none() || !file_text::prints_file_text(pipeline, &command.text) {
+                choice.add_pipeline(pipeline);
+            }
         }
         choice.sort();
+        let has_other_output = choice.is_opaque || !choice.tools.is_empty();
+        choice.file_extent = file_text.filter(|extent| has_other_output && extent.is_bounded());
         choice
     }
 
+    /// Whether none of the output can be shown to be anything but a file's text.
     pub fn is_only_file_text(&self) -> bool {
-        self.prints_file_text && self.tools.is_empty() && !self.is_opaque
+        self.prints_file_text && self.file_extent.is_none()
     }
 
-    /// The chosen tools that may see the output, in order.
+    /// The chosen tools, in order.
     pub fn to_run(&self) -> impl Iterator<Item = &Chosen> {
-        self.tools.iter().filter(|chosen| match chosen.tool.beside_file_text {
-            _ if !self.prints_file_text => true,
-            BesideFileText::Never => false,
-            BesideFileText::IfNamed => !chosen.invocations.is_empty(),
-            BesideFileText::Always => true,
-        })
+        self.tools.iter()
     }
 
     /// Adds the tools whose signatures are in `lines`. They stay chosen for later pieces.
     pub fn recognise(&mut self, lines: &[Line]) {
         if self.is_opaque {
-            for tool in signatures::owners(lines.iter().map(|line| line.text())) {
+            let unclaimed = lines.iter().filter(|line| line.fate() != Fate::Kept);
+            for tool in signatures::owners(unclaimed.map(|line| line.text())) {
                 self.entry(tool);
             }
             self.sort();
@@ -76,28 +83,16 @@ impl Choice {
     }
 
     fn add_pipeline(&mut self, pipeline: &Pipeline) {
-        if let Some((source, trimmers)) = source_and_trimmers(pipeline) {
-            self.is_trimmed |= !trimmers.is_empty();
-            self.is_searched |= trimmers.iter().any(selects_lines);
-            self.add_stage(source);
-        }
-    }
-
-    fn add_stage(&mut self, stage: &Invocation) {
-        let mut named =
-            tools().filter(|tool| tool.commands.iter().any(|name| stage.is(name))).peekable();
-        if READERS.contains(&stage.program.as_str()) {
-            self.prints_file_text = true;
-        } else if named.peek().is_none() {
-            self.is_opaque |= !PLAIN.contains(&stage.program.as_str());
+        let Some((source, trimmers)) = source_and_trimmers(pipeline) else { return };
+        self.is_trimmed |= !trimmers.is_empty();
+        self.is_searched |= trimmers.iter().any(selects_lines);
+        let mut named = named_by(source).peekable();
+        if named.peek().is_none() {
+            self.is_opaque |= !is_plain(source);
         }
         for tool in named {
-            if (tool.prints_file_text)(stage) {
-                self.prints_file_text = true;
-            } else {
-                self.is_opaque |= tool.runs_others;
-                self.entry(tool).invocations.push(stage.clone());
-            }
+            self.is_opaque |= tool.runs_others;
+            self.entry(tool).invocations.push(source.clone());
         }
     }
 
@@ -119,13 +114,16 @@ impl Choice {
 /// before it mostly prepare for it, and those that print next to nothing do not count.
 pub fn unknown_program(command: &CommandLine) -> Option<&Invocation> {
     let mut sources = command.pipelines.iter().filter_map(source_and_trimmers).map(|split| split.0);
-    let last = sources.rfind(|stage| !PLAIN.contains(&stage.program.as_str()))?;
-    let is_named = tools().any(|tool| tool.commands.iter().any(|name| last.is(name)));
-    (!is_named && !READERS.contains(&last.program.as_str())).then_some(last)
+    let last = sources.rfind(|stage| !is_plain(stage))?;
+    (named_by(last).next().is_none() && !file_text::is_reader(last)).then_some(last)
+}
+
+pub(crate) fn is_plain(stage: &Invocation) -> bool {
+    PLAIN.contains(&stage.program.as_str())
 }
 
 /// The stage whose format the pipeline's output has, and the stages after it.
-fn source_and_trimmers(pipeline: &Pipeline) -> Option<(&Invocation, &[Invocation])> {
+pub(crate) fn source_and_trimmers(pipeline: &Pipeline) -> Option<(&Invocation, &[Invocation])> {
     // Behind `xargs`, a `cat` reads files and a `grep` searches them.
     let is_trimmer = |stage: &Invocation| {
         TRIMMERS.contains(&stage.program.as_str())

@@ -30,6 +30,17 @@ pub(crate) fn lines<'a>(piece: &'a [u8], sheet: &'a Sheet) -> Vec<Line<'a>> {
     lines
 }
 
+/// The lines of a file's text, claimed so that they go out as they came.
+pub(crate) fn exact_lines<'a>(text: &'a [u8], sheet: &'a Sheet) -> impl Iterator<Item = Line<'a>> {
+    text.split_inclusive(|&byte| byte == b'\n').map(|line| {
+        let (raw, ending) = line.strip_suffix(b"\n").map_or((line, ""), |raw| (raw, "\n"));
+        match str::from_utf8(raw) {
+            Ok(text) => Line::new(sheet, text, ending, Fate::Kept),
+            Err(_) => Line::new(sheet, "", ending, Fate::Opaque(raw)),
+        }
+    })
+}
+
 fn is_plain(bytes: &[u8]) -> bool {
     memchr3(ESCAPE, BACKSPACE, b'\r', bytes).is_none() && memchr(0, bytes).is_none()
 }

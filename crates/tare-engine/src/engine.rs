@@ -8,7 +8,7 @@ use memchr::{memchr_iter, memrchr};
 use tare_shell::CommandLine;
 
 use crate::call::SHELL_TOOL;
-use crate::clean;
+use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::flood::Flood;
 use crate::guard::{self, Objection};
@@ -281,13 +281,14 @@ impl Engine {
 
     fn attempt(&mut self, piece: &[u8], occasion: Occasion) -> Result<Vec<u8>, Objection> {
         let sheet = Sheet::for_lines(memchr_iter(b'\n', piece).count() + 1);
-        let lines = clean::lines(piece, &sheet);
+        let is_last = matches!(occasion, Occasion::End(_));
+        let position = Position { lines_before: self.lines_done, is_last };
+        let lines = self.plan.lines(piece, &sheet, position);
         self.protect_partial_lines(&lines, occasion);
         let is_whole = self.is_first_piece && matches!(occasion, Occasion::End(_));
         let context = Context {
             exit_code: if let Occasion::End(code) = occasion { code } else { None },
             is_fragment: self.plan.choice.is_trimmed || !is_whole,
-            is_beside_file_text: self.plan.choice.prints_file_text,
             is_stderr: self.settings.is_stderr,
             ..Context::of(&self.command)
         };

@@ -30,7 +30,7 @@ pub struct Context<'a> {
     pub exit_code: Option<i32>,
     /// The output was trimmed by a later stage, or is one piece of several.
     pub is_fragment: bool,
-    /// The line also prints a file, whose text must stay as it is: claim only unmistakable lines.
+    /// The lines may be a file's text. Only a stage or a filter that the user chose for it sees any.
     pub is_beside_file_text: bool,
     /// The output is stderr alone, because the caller keeps the two streams apart.
     pub is_stderr: bool,

@@ -17,6 +17,7 @@ mod call;
 mod choose;
 mod clean;
 mod engine;
+mod file_text;
 mod filter;
 mod flood;
 mod guard;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use tare_shell::CommandLine;
 
 use crate::choose::Choice;
+use crate::clean;
 use crate::engine::Settings;
+use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::guard::Objection;
 use crate::line::{Fate, Line, Reason, Sheet, for_open_runs};
@@ -23,6 +25,8 @@ pub(crate) struct Plan {
     filters: Vec<Arc<dyn Filter>>,
     /// The stages of the user's first pipeline that selects it.
     stages: Option<Vec<Stage>>,
+    /// The user has chosen stages or a filter for the very command that prints a file.
+    shows_file_text: bool,
 }
 
 impl Plan {
@@ -32,6 +36,7 @@ impl Plan {
             choice: Choice::default(),
             filters: Vec::new(),
             stages: Some(Vec::new()),
+            shows_file_text: false,
         })
     }
 
@@ -41,9 +46,12 @@ impl Plan {
         let pipeline =
             pipelines.find(|it| it.selects(&settings.tool, command, choice.prints_file_text));
         let filters = settings.filters.iter().filter(|filter| filter.applies_to(command));
+        let filters: Vec<_> = filters.cloned().collect();
+        let has_own_filter = !filters.is_empty() && command.pipelines.len() == 1;
         Self {
+            shows_file_text: choice.prints_file_text && (pipeline.is_some() || has_own_filter),
             choice,
-            filters: filters.cloned().collect(),
+            filters,
             stages: pipeline.map(|it| it.stages.clone()),
         }
     }
@@ -52,8 +60,21 @@ impl Plan {
     pub fn is_hands_off(&self) -> bool {
         match &self.stages {
             Some(stages) => stages.is_empty(),
-            None => self.choice.is_only_file_text() && self.filters.is_empty(),
+            None => self.choice.is_only_file_text() && !self.shows_file_text,
         }
+    }
+
+    /// The lines of a piece, cleaned. Those that may be a file's text are claimed as they came.
+    pub fn lines<'a>(&self, piece: &'a [u8], sheet: &'a Sheet, at: Position) -> Vec<Line<'a>> {
+        let Some(extent) = self.choice.file_extent.as_ref().filter(|_| !self.shows_file_text)
+        else {
+            return clean::lines(piece, sheet);
+        };
+        let file = extent.within(piece, at);
+        let mut lines = clean::lines(&piece[..file.start], sheet);
+        lines.extend(clean::exact_lines(&piece[file.clone()], sheet));
+        lines.extend(clean::lines(&piece[file.end..], sheet));
+        lines
     }
 
     /// Whether the user's pipeline for it has no stages.
@@ -67,6 +88,7 @@ impl Plan {
         lines: &[Line<'a>],
         context: &Context,
     ) -> Result<Authorship<'a>, Objection> {
+        let context = &Context { is_beside_file_text: self.shows_file_text, ..*context };
         let mut marking = Marking { lines, context, authorship: Authorship::new(sheet) };
         for Stage(stage) in self.stages.as_deref().unwrap_or(&[Stage(StageKind::Default)]) {
             match stage {
@@ -76,8 +98,10 @@ impl Plan {
                 StageKind::Custom(filter) => marking.custom(filter.as_ref())?,
                 StageKind::Default => {
                     self.filters.iter().try_for_each(|filter| marking.custom(filter.as_ref()))?;
-                    self.choice.recognise(lines);
-                    marking.chosen(&self.choice)?;
+                    if !self.shows_file_text {
+                        self.choice.recognise(lines);
+                        marking.chosen(&self.choice)?;
+                    }
                 }
             }
         }
@@ -105,11 +129,9 @@ impl Marking<'_, '_> {
             self.built_in(chosen.tool.name, |lines| (chosen.tool.filter)(lines, &context))?;
         }
         shapes::test_run::spare_requested(self.lines, self.context.command);
-        if !choice.prints_file_text {
-            self.built_in("progress", shapes::progress::drop_meters)?;
-            self.built_in("repeats", shapes::repeats::say_once)?;
-        }
-        Ok(())
+        choice.launcher.inspect(|launcher| launcher.spare_the_program(self.lines));
+        self.built_in("progress", shapes::progress::drop_meters)?;
+        self.built_in("repeats", shapes::repeats::say_once)
     }
 
     fn built_in(&mut self, name: &str, mark: impl Fn(&[Line])) -> Result<(), Objection> {

@@ -2,7 +2,7 @@
 
 use crate::prefixes::{is_among, layers, shell_script};
 use crate::redirect::{Sink, Streams};
-use crate::syntax::{Chain, Compound, Script, Stage};
+use crate::syntax::{Chain, Script, Stage};
 use crate::{Invocation, Pipeline};
 
 /// How deep `bash -c` may nest.
@@ -82,7 +82,8 @@ impl Describer<'_> {
 
     fn stage(&self, stage: &Stage, outer: Streams) -> Vec<Pipeline> {
         match (&stage.compound, stage.name()) {
-            (Some((Compound::Function, _)), _) | (None, None) => Vec::new(),
+            (None, None) => Vec::new(),
+            // A function's body is listed where it is defined, since its calls cannot be followed.
             (Some((_, chains)), _) => self.list(chains, stage.streams.within(outer)),
             (None, Some(name)) if self.functions.iter().any(|defined| defined == name) => {
                 shell_code()

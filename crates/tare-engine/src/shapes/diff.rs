@@ -57,10 +57,6 @@ const WHOLE_HUNK_FLAGS: &[&str] = &[
 /// Shrinks each diff in `lines`, and leaves other lines open.
 pub(crate) fn shrink(lines: &[Line], context: &Context) {
     let command = &context.command.text;
-    // A saved patch is file text, and cannot be told from the diff beside it.
-    if context.is_beside_file_text && (command.contains(".patch") || command.contains(".diff")) {
-        return;
-    }
     let mut hunks = Vec::new();
     let mut is_generated = false;
     let mut rest = lines;

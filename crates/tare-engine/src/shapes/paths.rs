@@ -41,15 +41,13 @@ pub(crate) fn shrink(lines: &[Line], context: &Context) {
 /// anything, so only a word with a folder counts.
 pub(crate) fn recogniser(context: &Context) -> impl Fn(&str) -> bool {
     let is_all_listing = is_all_listing(context);
-    let is_possible = !context.is_beside_file_text;
     let echoes = context.command.invocations().filter(|stage| stage.program == "echo");
     let echoed: Vec<String> = echoes.map(|echo| echo.args.join(" ")).collect();
     move |text| {
         let is_name = !text.is_empty() && text.len() <= LONGEST_PATH && text.trim() == text;
         let is_message = text.contains(": ") || text.ends_with(':') || text.contains(['\t', '"']);
         let is_evident = || text.contains('/') && !text.contains([' ', ':']);
-        is_possible
-            && is_name
+        is_name
             && !is_message
             && (is_all_listing || is_evident())
             && !echoed.iter().any(|echo| echo == text)
@@ -138,17 +136,6 @@ impl<'a> Row<'a> {
         after: impl Into<Cow<'a, str>>,
     ) -> Self {
         Self { before: before.into(), path, after: after.into() }
-    }
-}
-
-/// [`shrink_rows`] for rows that start with a number, as a file's numbered lines do too.
-pub(crate) fn shrink_counts<'a>(
-    lines: &[Line<'a>],
-    context: &Context,
-    parse: impl Fn(&'a str) -> Option<Row<'a>>,
-) {
-    if !context.is_beside_file_text {
-        shrink_rows(lines, parse);
     }
 }
 

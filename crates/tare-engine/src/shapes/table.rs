@@ -1,6 +1,5 @@
 //! Tables: rules and padding go, and a value that every row shares is said once.
 
-use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
 
@@ -102,11 +101,9 @@ pub(crate) fn unpadded(row: &str) -> String {
 }
 
 /// Takes the padding off each line that matches `row`, for tables whose cells explain themselves.
-pub(crate) fn unpad_matching(lines: &[Line], context: &Context, row: &Pattern) {
-    if !context.is_beside_file_text {
-        for line in lines.iter().filter(|line| row.matches(line.text())) {
-            line.reshape(unpadded(line.text()));
-        }
+pub(crate) fn unpad_matching(lines: &[Line], row: &Pattern) {
+    for line in lines.iter().filter(|line| row.matches(line.text())) {
+        line.reshape(unpadded(line.text()));
     }
 }
 

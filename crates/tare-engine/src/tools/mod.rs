@@ -8,6 +8,7 @@ mod go;
 mod javascript;
 mod jvm;
 mod languages;
+mod launchers;
 mod ops;
 mod python;
 mod runners;
@@ -16,6 +17,7 @@ mod vcs;
 
 use tare_shell::Invocation;
 
+pub(crate) use self::launchers::Launcher;
 use crate::filter::Context;
 use crate::line::Line;
 
@@ -40,6 +42,11 @@ pub fn tools() -> impl Iterator<Item = &'static Tool> {
     FAMILIES.iter().flat_map(|family| family.iter().copied())
 }
 
+/// The tools that `stage` is a command of.
+pub(crate) fn named_by(stage: &Invocation) -> impl Iterator<Item = &'static Tool> {
+    tools().filter(|tool| tool.commands.iter().any(|name| stage.is(name)))
+}
+
 /// A built-in filter, with the commands and the text that choose it.
 pub struct Tool {
     /// Its name in the ledger, and its folder under `fixtures/`.
@@ -57,7 +64,6 @@ pub struct Tool {
     pub(crate) turn: Turn,
     /// Whether this use prints a file, as `git show HEAD:a.rs` does, and so must be left alone.
     pub(crate) prints_file_text: fn(&Invocation) -> bool,
-    pub(crate) beside_file_text: BesideFileText,
     pub(crate) filter: fn(&[Line], &Context),
 }
 
@@ -72,7 +78,6 @@ impl Tool {
         runs_others: false,
         turn: Turn::Middle,
         prints_file_text: |_| false,
-        beside_file_text: BesideFileText::IfNamed,
         filter: |_, _| {},
     };
 }
@@ -85,17 +90,6 @@ pub(crate) enum Turn {
     Middle,
     /// Its format is loose, like a list of paths, so it gets what the others have left.
     Last,
-}
-
-/// Whether a tool runs when the line also prints a file, whose text may quote any format.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum BesideFileText {
-    /// Its format is too loose to be told from a file's text.
-    Never,
-    /// Only where the line names one of its commands, since a signature may be the file's.
-    IfNamed,
-    /// Scripts often print its format, and it claims only unmistakable lines.
-    Always,
 }
 
 /// An input, and the lines that a filter leaves of it before notes and the guard.

@@ -3,10 +3,12 @@
 
 mod captures;
 mod contract;
+mod file_text;
 mod fixtures;
 mod guard;
 mod notes;
 mod pipelines;
 mod planted;
+mod programs;
 mod rules;
 mod streaming;

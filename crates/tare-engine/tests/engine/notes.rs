@@ -90,7 +90,7 @@ fn a_file_that_quotes_a_tool_is_not_taken_for_a_script_s_output() {
         view(&command, quoted.as_bytes(), Some(0), "1", &Settings::default()).text
             != quoted.as_bytes()
     };
-    assert!(is_changed("./setup.sh") && is_changed("pip install . && cat README.md"));
+    assert!(is_changed("./setup.sh") && is_changed("pip install ."));
     assert!(!is_changed("./setup.sh && cat README.md"));
 }
 

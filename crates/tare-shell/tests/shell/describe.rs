@@ -37,7 +37,7 @@ fn lists_the_pipelines_in_order() {
         ("python3 - <<'END' 2>&1 | tail -3\nprint(1)\nEND\nls", "python - | tail -3; ls"),
         ("python3 - <<'END' | tail -3\nprint(1)\nEND\nls", "python - | tail -3; ls"),
         ("x=$(git log); echo $(ls)", "echo $(ls)"),
-        ("git() { a; }; git status", "sh"),
+        ("git() { a; }; git status", "a; sh"),
         ("! time make & export", "make; export"),
     ]);
 }

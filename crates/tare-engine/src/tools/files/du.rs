@@ -8,7 +8,7 @@ pub(super) static TOOL: Tool = Tool {
     summary: "Folders, said once",
     commands: &["du"],
     turn: Turn::Last,
-    filter: |lines, context| paths::shrink_counts(lines, context, row),
+    filter: |lines, _| paths::shrink_rows(lines, row),
     ..Tool::USUAL
 };
 

@@ -13,6 +13,7 @@ pub(super) static TOOL: Tool = Tool {
     summary: "File names and their shared folder, said once",
     commands: &["grep", "egrep", "fgrep", "git grep"],
     turn: Turn::Last,
+    prints_file_text: prints_bare_lines,
     filter,
     ..Tool::USUAL
 };
@@ -27,6 +28,13 @@ fn filter(lines: &[Line], context: &Context) {
     if context.invocations.iter().all(lists_files) {
         for_open_runs(lines, |lines| paths::shrink(lines, context));
     }
+}
+
+/// Lines with neither a name nor a number before them are a file's own.
+pub(super) fn prints_bare_lines(grep: &Invocation) -> bool {
+    let marks = ["-n", "-c", "-l", "-L", "-q", "--line-number", "--count", "--quiet"];
+    let is_given_names = grep.prefixes.iter().any(|prefix| prefix.program == "xargs");
+    !names_files(grep) && !is_given_names && !grep.has_flag(&marks)
 }
 
 /// With one file to search, each line is that file's own text, whatever it looks like.
@@ -50,7 +58,7 @@ pub(super) fn shrink_results(lines: &[Line], context: &Context) {
         |arg: &String| arg.strip_prefix('-').is_some_and(|number| number.parse::<u32>().is_ok());
     let has_context = context.has_flag(&flags)
         || context.invocations.iter().flat_map(|grep| &grep.args).any(is_bare_number);
-    matches::shrink(lines, Format { has_context, needs_numbers: context.is_beside_file_text });
+    matches::shrink(lines, Format { has_context, needs_numbers: false });
 }
 
 fn count(text: &str) -> Option<Row<'_>> {

@@ -1,5 +1,7 @@
 //! ripgrep, and the searchers that print like it into a pipe.
 
+use std::path::Path;
+
 use super::grep;
 use crate::filter::Context;
 use crate::line::Line;
@@ -11,6 +13,12 @@ pub(super) static TOOL: Tool = Tool {
     summary: "File names and their shared folder, said once",
     commands: &["rg", "ag", "ack"],
     turn: Turn::Last,
+    prints_file_text: |rg| {
+        // Given no file, or a folder, it searches a tree and names each file.
+        let mut files = rg.operands().filter(|operand| operand.parse::<u32>().is_err()).skip(1);
+        let is_file = |path: &str| Path::new(path).extension().is_some();
+        grep::prints_bare_lines(rg) && files.any(is_file)
+    },
     filter,
     ..Tool::USUAL
 };

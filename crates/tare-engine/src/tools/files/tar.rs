@@ -23,7 +23,7 @@ fn filter(lines: &[Line], context: &Context) {
     let is_long = |tar| has_option(tar, "-t", "--list") && has_option(tar, "-v", "--verbose");
     let names = |tar| has_option(tar, "-t", "--list") || has_option(tar, "-v", "--verbose");
     if context.invocations.iter().any(is_long) {
-        paths::shrink_counts(lines, context, long_row);
+        paths::shrink_rows(lines, long_row);
     } else if context.invocations.iter().any(names) {
         // Without its invocations, only what is evidently a path counts as one.
         paths::shrink(lines, &Context { invocations: &[], ..*context });

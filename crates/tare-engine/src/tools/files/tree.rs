@@ -3,17 +3,10 @@
 use crate::filter::Context;
 use crate::line::Line;
 use crate::shapes::paths;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
-pub(super) static TOOL: Tool = Tool {
-    name: "tree",
-    summary: "Box drawing",
-    commands: &["tree"],
-    // A read-me may hold such a drawing.
-    beside_file_text: BesideFileText::Never,
-    filter,
-    ..Tool::USUAL
-};
+pub(super) static TOOL: Tool =
+    Tool { name: "tree", summary: "Box drawing", commands: &["tree"], filter, ..Tool::USUAL };
 
 const BRANCHES: &[&str] = &["├── ", "└── ", "|-- ", "`-- "];
 const TRUNKS: &[&str] = &["│\u{a0}\u{a0} ", "│   ", "|   ", "    "];

@@ -4,7 +4,7 @@ use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
 use crate::shapes::paths;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "zip",
@@ -12,7 +12,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["unzip", "zip"],
     signatures: &["  inflating: ", " (deflated "],
     prints_file_text: |stage| stage.is("unzip") && stage.has_flag(&["-c", "-p"]),
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

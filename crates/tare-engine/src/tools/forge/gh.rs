@@ -35,7 +35,7 @@ fn filter(lines: &[Line], context: &Context) {
         return diff::shrink(lines, context);
     }
     let prints_a_log = context.has_flag(&["--log", "--log-failed"]);
-    if context.is_beside_file_text || prints_a_log || !(ran(&["gh"]) || has_api_objects()) {
+    if prints_a_log || !(ran(&["gh"]) || has_api_objects()) {
         return;
     }
     json::compact_without(lines, &github_api::BOILERPLATE);

@@ -21,7 +21,7 @@ pub(super) static TOOL: Tool = Tool {
             cut_set_up(lines);
         } else if context.ran("glab mr diff") {
             diff::shrink(lines, context);
-        } else if !context.is_beside_file_text {
+        } else {
             json::compact_without(lines, &BOILERPLATE);
             for_open_runs(lines, markup::cut);
             for_open_runs(lines, table::shrink_tabbed);

@@ -7,7 +7,7 @@ use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::shapes::diagnostics::Head;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "go-test",
@@ -15,7 +15,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["go test"],
     signatures: &["=== RUN   ", "=== CONT  ", "--- PASS: ", "--- FAIL: ", "ok  \t", "?   \t"],
     runs_others: true,
-    beside_file_text: BesideFileText::Always,
     filter,
     ..Tool::USUAL
 };

@@ -4,7 +4,7 @@ use super::excerpts::{CONTEXT, LONGEST_SOURCE};
 use crate::filter::Context;
 use crate::line::Line;
 use crate::shapes::traces::{self, Frame, Innermost};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "node",
@@ -18,7 +18,6 @@ pub(super) static TOOL: Tool = Tool {
         "for the debugger to",
     ],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -5,14 +5,13 @@ use super::results::{after_tick, without_duration};
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::shapes::test_run::PASSING_TESTS;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "node-test",
     summary: "Passing tests, timings and the runner's frames",
     // `node --test` has no subcommand to go by.
     signatures: &["# Subtest: ", "# duration_ms ", "ℹ duration_ms "],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

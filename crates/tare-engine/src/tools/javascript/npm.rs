@@ -36,9 +36,7 @@ fn filter(lines: &[Line], context: &Context) {
             line.noise();
         }
     }
-    if ["npm la", "npm list", "npm ll", "npm ls"].iter().any(|name| context.ran(name))
-        && !context.is_beside_file_text
-    {
+    if ["npm la", "npm list", "npm ll", "npm ls"].iter().any(|name| context.ran(name)) {
         indent_tree(lines);
     }
     cut_deprecations(lines, context);

@@ -45,7 +45,7 @@ fn filter(lines: &[Line], context: &Context) {
     let shows = |text| lines.iter().any(|line| line.text().contains(text));
     let has_ended = shows(TOTALS);
     let is_certain = has_ended || shows(SCOPE) || !context.invocations.is_empty();
-    let tasks = tasks(lines, is_certain, context);
+    let tasks = tasks(lines, is_certain);
     let split_task = |text| split(text).filter(|(task, _)| tasks.contains(task));
     shrink_own_lines(lines);
     cut_openings(
@@ -62,12 +62,12 @@ fn split(text: &str) -> Option<(&str, &str)> {
 }
 
 /// `a:b: ` could be anyone's, so in a fragment something must show that it names a task.
-fn tasks<'a>(lines: &[Line<'a>], is_certain: bool, context: &Context) -> FxHashSet<&'a str> {
+fn tasks<'a>(lines: &[Line<'a>], is_certain: bool) -> FxHashSet<&'a str> {
     let is_likely = |&(task, rest): &(&str, &str)| {
         let is_usual = task.starts_with('@')
             || matches!(task.split(':').nth(1), Some("build" | "lint" | "test" | "typecheck"));
         // A YAML file's keys can look the same.
-        let may_be_key = rest.is_empty() || context.is_beside_file_text;
+        let may_be_key = rest.is_empty();
         is_cache_notice(rest) || ((is_certain || is_usual) && !may_be_key)
     };
     let prefixed = lines.iter().filter_map(|line| split(line.text()));

@@ -2,7 +2,7 @@
 
 use crate::line::{Line, Reason};
 use crate::pattern::Pattern;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "vite",
@@ -10,7 +10,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["vite build"],
     signatures: &[" modules transformed.", " │ gzip: "],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter: |lines, _| lines.iter().for_each(|&line| shrink_line(line, line.text())),
     ..Tool::USUAL
 };

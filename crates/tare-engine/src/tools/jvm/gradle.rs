@@ -6,7 +6,7 @@ use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "gradle",
@@ -14,7 +14,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["gradle", "gradlew"],
     signatures: &["> Task :", "BUILD SUCCESSFUL in ", "BUILD FAILED in "],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

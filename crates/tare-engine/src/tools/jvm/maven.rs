@@ -5,7 +5,7 @@ use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::recap;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "maven",
@@ -20,7 +20,6 @@ pub(super) static TOOL: Tool = Tool {
         "Downloaded from central: ",
     ],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

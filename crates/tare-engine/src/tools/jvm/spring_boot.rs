@@ -4,13 +4,12 @@ use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::logs;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "spring-boot",
     summary: "The banner, start-up chatter, and the date and process on every log line",
     signatures: &[" :: Spring Boot :: ", "           main] "],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

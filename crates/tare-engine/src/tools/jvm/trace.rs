@@ -5,13 +5,12 @@ use rustc_hash::FxHashSet;
 use crate::filter::Context;
 use crate::line::Line;
 use crate::shapes::traces;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "jvm-trace",
     summary: "Frames of the JDK, test runners and frameworks in a stack trace",
     signatures: &["\tat ", "  at java.", "  at org."],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -5,14 +5,13 @@ use rustc_hash::FxHashSet;
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::shapes::install::{self, Step};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "composer",
     summary: "Downloads, progress, appeals for funding, and long lists of packages",
     commands: &["composer install", "composer update", "composer require", "composer remove"],
     signatures: &["Loading composer repositories", "Installing dependencies from lock file"],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -5,7 +5,7 @@ use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::test_run::{self, Outcome};
 use crate::shapes::{diagnostics, recap, traces};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "dotnet",
@@ -20,7 +20,6 @@ pub(super) static TOOL: Tool = Tool {
         "msbuild",
     ],
     signatures: &["Determining projects to restore", ".csproj]", ".fsproj]", "   at System."],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -3,7 +3,7 @@
 use crate::filter::Context;
 use crate::line::Line;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "minitest",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["rake test", "rails test"],
     signatures: &["# Running:", " assertions/s."],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

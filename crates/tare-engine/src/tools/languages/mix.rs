@@ -5,7 +5,7 @@ use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::install::{self, Step};
 use crate::shapes::test_run::PASSING_TESTS;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "mix",
@@ -13,7 +13,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["mix"],
     signatures: &[" files (.ex)", " file (.ex)", "Running ExUnit with seed"],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -5,14 +5,13 @@ use crate::line::Line;
 use crate::pattern::Pattern;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "phpunit",
     summary: "Progress, passing tests, and failures that are listed twice",
     commands: &["phpunit", "paratest"],
     signatures: &[" by Sebastian Bergmann and contributors."],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -4,7 +4,7 @@ use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
 use crate::shapes::test_run::PASSING_TESTS;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "rspec",
@@ -12,7 +12,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["rspec"],
     signatures: &[" seconds to load)"],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -4,13 +4,12 @@ use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
 use crate::shapes::traces;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "ruby-trace",
     summary: "Frames of gems and the standard library in a backtrace",
     signatures: &[":in `", ":in '"],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

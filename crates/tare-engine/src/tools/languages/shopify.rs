@@ -2,13 +2,12 @@
 
 use crate::filter::Context;
 use crate::line::Line;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "shopify",
     summary: "The boxes around messages",
     commands: &["shopify theme"],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

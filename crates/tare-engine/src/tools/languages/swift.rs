@@ -5,14 +5,13 @@ use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::diagnostics::{self, Head};
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "swift",
     summary: "Build steps, passing tests, and diagnostics by file",
     commands: &["swift build", "swift test", "swiftc"],
     signatures: &["Building for debugging...", "Test Case '", "Test case '", ".swift:"],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -3,7 +3,7 @@
 use crate::filter::Context;
 use crate::line::{Line, Reason, cut_as_one};
 use crate::pattern::Pattern;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "xcodebuild",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["xcodebuild"],
     signatures: &["' from project '"],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };

@@ -2,14 +2,13 @@
 
 use crate::pattern::Pattern;
 use crate::shapes::install::{self, Step};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "apk",
     summary: "Index downloads and triggers; long lists of installed packages",
     commands: &["apk add", "apk update", "apk upgrade"],
     signatures: &["/APKINDEX.tar.gz", ") Installing "],
-    beside_file_text: BesideFileText::Never,
     filter: |lines, context| install::shrink(lines, context, step),
     ..Tool::USUAL
 };

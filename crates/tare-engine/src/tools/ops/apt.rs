@@ -53,7 +53,7 @@ fn filter(lines: &[Line], context: &Context) {
         return paths::shrink(lines, context);
     }
     if context.ran("dpkg") {
-        table::unpad_matching(lines, context, &LISTED);
+        table::unpad_matching(lines, &LISTED);
     }
     say_simulated_steps_once(lines);
     cut_lists(lines);

@@ -2,7 +2,7 @@
 
 use crate::line::for_open_runs;
 use crate::shapes::{json, logs, table};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "aws",
@@ -10,7 +10,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["aws"],
     // `aws s3 cp s3://bucket/key -` prints the object.
     prints_file_text: |aws| aws.is("aws s3 cp") && aws.args.iter().any(|arg| arg == "-"),
-    beside_file_text: BesideFileText::Never,
     filter: |lines, _| {
         lines.iter().filter(|line| is_meter(line.text())).for_each(|line| line.noise());
         for_open_runs(lines, json::compact);

@@ -1,5 +1,6 @@
 //! curl's meter, the chatter of `-v`, and JSON bodies.
 
+use crate::file_text;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::json;
@@ -10,12 +11,13 @@ pub(super) static TOOL: Tool = Tool {
     summary: "The progress meter; TLS and HTTP/2 chatter; white space in JSON",
     commands: &["curl"],
     signatures: &["% Received % Xferd"],
+    prints_file_text: |curl| curl.operands().any(|url| url.starts_with("file:")),
     filter: |lines, context| {
         drop_meter(lines, context.has_flag(&["-o", "-O", "--output", "--remote-name"]));
         if context.has_flag(&["-v", "--verbose"]) {
             for_open_runs(lines, cut_handshake);
         }
-        if !context.invocations.is_empty() && !context.is_beside_file_text {
+        if !context.invocations.is_empty() && !file_text::is_given_json(context.command) {
             for_open_runs(lines, json::compact);
         }
     },

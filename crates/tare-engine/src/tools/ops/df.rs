@@ -1,13 +1,12 @@
 //! Lists of file systems.
 
 use crate::shapes::table;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "df",
     summary: "Padding; values that every row shares",
     commands: &["df"],
-    beside_file_text: BesideFileText::Never,
     filter: |lines, _| table::shrink_words(lines, "Used"),
     ..Tool::USUAL
 };

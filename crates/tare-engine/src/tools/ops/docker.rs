@@ -16,7 +16,7 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, context| {
         drop_layer_progress(lines);
         let runs_a_program = context.invocations.iter().any(super::runs_a_program);
-        if !context.invocations.is_empty() && !runs_a_program && !context.is_beside_file_text {
+        if !context.invocations.is_empty() && !runs_a_program {
             for_open_runs(lines, json::compact);
             for_open_runs(lines, table::shrink_aligned);
             for_open_runs(lines, logs::shrink);

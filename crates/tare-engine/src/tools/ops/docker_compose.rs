@@ -18,7 +18,7 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, context| {
         drop_passed_states(lines);
         let operands = || context.invocations.iter().flat_map(|compose| compose.operands());
-        if operands().any(|word| ["logs", "up"].contains(&word)) && !context.is_beside_file_text {
+        if operands().any(|word| ["logs", "up"].contains(&word)) {
             for_open_runs(lines, |lines| logs::say_sources_once(lines, split_service));
         } else if operands().any(|word| ["ps", "images", "ls"].contains(&word)) {
             for_open_runs(lines, table::shrink_aligned);

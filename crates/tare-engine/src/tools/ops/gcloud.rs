@@ -2,7 +2,7 @@
 
 use crate::line::for_open_runs;
 use crate::shapes::{json, table};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "gcloud",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     prints_file_text: |gcloud| {
         gcloud.operands().any(|word| ["cat", "access", "ssh"].contains(&word))
     },
-    beside_file_text: BesideFileText::Never,
     filter: |lines, _| {
         json::compact(lines);
         for_open_runs(lines, table::shrink_aligned);

@@ -8,7 +8,7 @@ pub(super) static TOOL: Tool = Tool {
     name: "iptables",
     summary: "Padding",
     commands: &["ip6tables", "iptables"],
-    filter: |lines, context| table::unpad_matching(lines, context, &ROW),
+    filter: |lines, _| table::unpad_matching(lines, &ROW),
     ..Tool::USUAL
 };
 

@@ -1,7 +1,7 @@
 //! jq's indented JSON.
 
 use crate::shapes::json;
-use crate::tools::{BesideFileText, Tool, Turn};
+use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
     name: "jq",
@@ -10,7 +10,6 @@ pub(super) static TOOL: Tool = Tool {
     // The producer's filter may know more about these objects.
     runs_others: true,
     turn: Turn::Last,
-    beside_file_text: BesideFileText::Never,
     filter: |lines, context| {
         // A raw string may be a file's text, and the other flags ask for a layout.
         let flags = ["-r", "--raw-output", "-j", "--tab", "--indent"];

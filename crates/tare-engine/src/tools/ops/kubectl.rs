@@ -3,7 +3,7 @@
 use crate::line::{Line, Reason, cut_as_one, for_open_runs};
 use crate::shapes::json::{self, Boilerplate, Field};
 use crate::shapes::{logs, table};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "kubectl",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["kubectl", "oc"],
     runs_others: true,
     prints_file_text: super::runs_a_reader,
-    beside_file_text: BesideFileText::Never,
     filter: |lines, context| {
         if context.invocations.iter().any(super::runs_a_program) {
             return;

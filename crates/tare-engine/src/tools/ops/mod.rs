@@ -30,7 +30,7 @@ mod yamllint;
 use tare_shell::Invocation;
 
 use super::Tool;
-use crate::choose::READERS;
+use crate::file_text;
 
 pub(super) static TOOLS: &[&Tool] = &[
     &ansible::TOOL,
@@ -68,9 +68,5 @@ fn runs_a_program(invocation: &Invocation) -> bool {
 
 /// Whether that program prints a file, as in `docker exec web cat app.py`.
 fn runs_a_reader(invocation: &Invocation) -> bool {
-    runs_a_program(invocation) && names_a_reader(invocation)
-}
-
-fn names_a_reader(invocation: &Invocation) -> bool {
-    invocation.operands().flat_map(str::split_ascii_whitespace).any(|word| READERS.contains(&word))
+    runs_a_program(invocation) && file_text::runs_a_reader(invocation)
 }

@@ -1,13 +1,12 @@
 //! Lists of processes. Every process stays, with its whole command line.
 
 use crate::shapes::table;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "ps",
     summary: "Padding; values that every row shares",
     commands: &["ps"],
-    beside_file_text: BesideFileText::Never,
     filter: |lines, _| table::shrink_words(lines, "PID"),
     ..Tool::USUAL
 };

@@ -1,5 +1,6 @@
 //! JSON, boxed tables and logs from programs that tare does not know.
 
+use crate::file_text;
 use crate::line::for_open_runs;
 use crate::shapes::{json, logs, table};
 use crate::tools::{Tool, Turn};
@@ -12,14 +13,14 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, context| {
         // A short document may be there to show its layout, as when a serialiser is tried out.
         const LEAST_JSON_LINES: usize = 16;
-        if !context.is_beside_file_text {
+        if !file_text::is_given_json(context.command) {
             json::compact_documents(lines, LEAST_JSON_LINES);
-            // A table in plain ASCII is cheap, and is often a file format that the script is about.
-            if lines.iter().any(|line| line.text().contains(['┼', '╇'])) {
-                for_open_runs(lines, table::shrink_boxed);
-            }
-            for_open_runs(lines, logs::shrink_levelled);
         }
+        // A table in plain ASCII is cheap, and is often a file format that the script is about.
+        if lines.iter().any(|line| line.text().contains(['┼', '╇'])) {
+            for_open_runs(lines, table::shrink_boxed);
+        }
+        for_open_runs(lines, logs::shrink_levelled);
     },
     ..Tool::USUAL
 };

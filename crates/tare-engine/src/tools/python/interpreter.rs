@@ -2,7 +2,7 @@
 
 use super::{traceback, warning};
 use crate::line::for_open_runs;
-use crate::tools::{BesideFileText, Tool, Turn};
+use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
     name: "python",
@@ -12,9 +12,8 @@ pub(super) static TOOL: Tool = Tool {
     runs_others: true,
     // Test runners read their sections first, with the tracebacks still whole.
     turn: Turn::Last,
-    beside_file_text: BesideFileText::Always,
     filter: |lines, context| {
-        traceback::shrink(lines, context.is_beside_file_text);
+        traceback::shrink(lines);
         if !context.has_flag(&["-W"]) {
             for_open_runs(lines, warning::shrink);
         }

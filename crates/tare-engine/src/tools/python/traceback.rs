@@ -7,7 +7,6 @@ use crate::shapes::traces::{self, Frame, Innermost};
 
 static REPEATED_FRAMES: Reason = Reason::in_place("frame shown above", "frames shown above");
 
-const HEADER: &str = "Traceback (most recent call last):";
 /// Naming a folder once must spare this many bytes to pay for the words that name it.
 const FOLDER_GAIN: usize = 24;
 
@@ -53,8 +52,7 @@ impl<'l, 'a> Call<'l, 'a> {
     }
 }
 
-/// Beside a file's text only a whole traceback counts: docstrings quote them, but indented.
-pub(super) fn shrink(lines: &[Line], is_beside_file_text: bool) {
+pub(super) fn shrink(lines: &[Line]) {
     let mut shown = FxHashSet::default();
     let mut at = 0;
     while at < lines.len() {
@@ -66,7 +64,7 @@ pub(super) fn shrink(lines: &[Line], is_beside_file_text: bool) {
         }
         if calls.is_empty() {
             at += 1;
-        } else if !is_beside_file_text || header.is_some_and(|line| line.text() == HEADER) {
+        } else {
             shrink_trace(header, &calls, &mut shown);
         }
     }

@@ -3,7 +3,7 @@
 use crate::filter::Context;
 use crate::line::{Line, cut_as_one};
 use crate::shapes::test_run::{self, Outcome, PASSING_TESTS};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "unittest",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["unittest", "nose2", "nosetests"],
     signatures: &[") ... ok", " tests in ", "Ran 1 test in ", "FAIL: test", "ERROR: test"],
     runs_others: true,
-    beside_file_text: BesideFileText::Always,
     filter,
     ..Tool::USUAL
 };

@@ -35,8 +35,7 @@ const COMPILERS: [&str; 8] = ["c++", "cc", "clang", "clang++", "g++", "gcc", "gf
 const QUIET_STEPS: [&str; 8] = ["AR", "AS", "CC", "CCLD", "CXX", "CXXLD", "GEN", "LD"];
 
 fn filter(lines: &[Line], context: &Context) {
-    // A makefile or a script that is printed too has such lines as its text.
-    if !asks_for_commands(context) && !context.is_beside_file_text {
+    if !asks_for_commands(context) {
         cut_commands(lines);
     }
     drop_linking_advice(lines);

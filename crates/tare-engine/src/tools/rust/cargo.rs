@@ -3,7 +3,7 @@
 use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::shapes::diagnostics;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "cargo",
@@ -28,7 +28,6 @@ pub(super) static TOOL: Tool = Tool {
     ],
     signatures: &["   Compiling ", "    Checking ", "    Finished `", " --> "],
     runs_others: true,
-    beside_file_text: BesideFileText::Always,
     filter,
     ..Tool::USUAL
 };
@@ -40,11 +39,13 @@ const VERB_WIDTH: usize = 12;
 
 fn filter(lines: &[Line], context: &Context) {
     let changes_the_lock = context.ran("cargo update") || context.ran("cargo add");
+    let end_of_build = end_of_build(lines, context);
     for (index, line) in lines.iter().enumerate() {
         let next = lines.get(index + 1).map(|next| next.text().trim_ascii_start());
         match status(line.text()) {
             // The last line says where a build that was cut short had got to.
             Some(_) if next.is_none() && !line.text().contains("Finished") => {}
+            Some(_) if index >= end_of_build => {}
             Some(("Adding", rest)) if !changes_the_lock && names_a_crate(rest) => line.cut(&LOCKED),
             Some(("Finished", _)) if next.is_some_and(|next| next.starts_with("Running ")) => {
                 line.noise();
@@ -55,6 +56,20 @@ fn filter(lines: &[Line], context: &Context) {
         }
     }
     for_open_runs(lines, |lines| diagnostics::shrink(lines, |head| head.is_in(&["rs"])));
+}
+
+/// Where the last build ends. Later lines are a program's, whatever they look like.
+fn end_of_build(lines: &[Line], context: &Context) -> usize {
+    let is_verdict = |line: &Line| {
+        matches!(status(line.text()), Some(("Finished", _))) || line.text().starts_with("error")
+    };
+    // With no verdict, only the command shows that cargo printed any of this.
+    let may_be_under_way = context.is_fragment || !context.invocations.is_empty();
+    match lines.iter().rposition(is_verdict) {
+        Some(last) if !lines[last].text().starts_with("error") => last + 1,
+        None if !may_be_under_way => 0,
+        _ => lines.len(),
+    }
 }
 
 fn status(text: &str) -> Option<(&str, &str)> {

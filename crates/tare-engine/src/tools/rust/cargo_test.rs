@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::filter::Context;
 use crate::line::Line;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "cargo-test",
@@ -13,7 +13,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["cargo test", "cargo bench"],
     signatures: &["test result: ", "     Running unittests "],
     runs_others: true,
-    beside_file_text: BesideFileText::Always,
     filter,
     ..Tool::USUAL
 };

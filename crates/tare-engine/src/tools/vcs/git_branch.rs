@@ -41,7 +41,7 @@ fn filter(lines: &[Line], context: &Context) {
                 .for_each(|line| line.noise());
         }
     }
-    if context.ran("git branch") && !context.has_flag(&["--sort"]) && !context.is_beside_file_text {
+    if context.ran("git branch") && !context.has_flag(&["--sort"]) {
         let is_remote = |line: &Line| {
             let name = line.text().strip_prefix("  ").filter(|name| !name.contains(' '));
             name.is_some_and(|name| name.starts_with("remotes/") || name.starts_with("origin/"))

@@ -29,9 +29,6 @@ pub(super) static TOOL: Tool = Tool {
 
 fn filter(lines: &[Line], context: &Context) {
     diff::shrink(lines, context);
-    if context.is_beside_file_text {
-        return;
-    }
     for_open_runs(lines, |lines| paths::shrink_rows(lines, stat_row));
     if context.has_flag(&["--name-status", "--numstat"]) {
         for_open_runs(lines, |lines| paths::shrink_rows(lines, tabbed_row));

@@ -31,7 +31,7 @@ const PROGRESS: &[&str] = &[
 
 const POINTLESS_HINTS: &[&str] = &["hint: See the 'Note about fast-forwards'"];
 
-fn filter(lines: &[Line], context: &Context) {
+fn filter(lines: &[Line], _: &Context) {
     for line in lines {
         let text = line.text().trim_ascii_end();
         if text == "remote:"
@@ -41,7 +41,7 @@ fn filter(lines: &[Line], context: &Context) {
             line.noise();
         } else if text.starts_with("remote: ") && text != line.text() {
             line.edit(text);
-        } else if let Some(update) = ref_update(text).filter(|_| !context.is_beside_file_text) {
+        } else if let Some(update) = ref_update(text) {
             line.reshape(update);
         }
     }

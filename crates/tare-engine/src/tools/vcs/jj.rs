@@ -19,7 +19,7 @@ fn filter(lines: &[Line], context: &Context) {
     diff::shrink(lines, context);
     if context.ran("jj file list") {
         for_open_runs(lines, |lines| paths::shrink(lines, context));
-    } else if !context.is_beside_file_text {
+    } else {
         for_open_runs(lines, |lines| paths::shrink_rows(lines, change));
     }
 }

@@ -39,9 +39,10 @@ fn short_hash(text: &str) -> Option<&str> {
     text.get(..SHORT_HASH).filter(|_| is_hash)
 }
 
-/// Whether this prints a file, as `git show HEAD:a.rs` does.
+/// Whether this prints a file, as `git show HEAD:a.rs` does, or marks its changes by colour alone.
 fn shows_a_file(git: &tare_shell::Invocation) -> bool {
     let mut objects =
         git.args.iter().skip_while(|arg| *arg != "show").take_while(|arg| *arg != "--");
-    git.is("git show") && objects.any(|arg| !arg.starts_with('-') && arg.contains(':'))
+    git.has_flag(&["--color-words", "--word-diff=color", "--color-moved"])
+        || (git.is("git show") && objects.any(|arg| !arg.starts_with('-') && arg.contains(':')))
 }

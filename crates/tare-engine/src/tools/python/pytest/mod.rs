@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::filter::Context;
 use crate::line::Line;
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "pytest",
@@ -23,7 +23,6 @@ pub(super) static TOOL: Tool = Tool {
         " PASSED ",
     ],
     runs_others: true,
-    beside_file_text: BesideFileText::Always,
     filter,
     ..Tool::USUAL
 };
@@ -71,10 +70,8 @@ fn filter(lines: &[Line], context: &Context) {
             }
             Kind::Untitled | Kind::Verdict => {
                 results::shrink(body, &known);
-                if !context.is_beside_file_text {
-                    failures.shrink_untitled(body);
-                    warnings::shrink_untitled(body, context);
-                }
+                failures.shrink_untitled(body);
+                warnings::shrink_untitled(body, context);
             }
             Kind::Failure => {
                 errors.extend(body.iter().filter_map(|line| failure::error_text(line.text())));
