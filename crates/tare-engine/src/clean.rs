@@ -4,7 +4,7 @@ use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
 use bumpalo::Bump;
 use memchr::{memchr, memchr_iter, memchr3};
 
-use crate::line::{Fate, Line, Sheet};
+use crate::line::{Fate, Line, LineArena};
 use crate::shapes::progress;
 
 const ESCAPE: u8 = 0x1b;
@@ -14,7 +14,7 @@ const ERASE_LINE: &str = "\x1b[2K";
 const TO_FIRST_COLUMN: &str = "\x1b[1G";
 
 /// A frame that a carriage return ends is a line of its own, marked as noise if it was progress.
-pub(crate) fn lines<'a>(piece: &'a [u8], sheet: &'a Sheet) -> Vec<Line<'a>> {
+pub(crate) fn lines<'a>(piece: &'a [u8], arena: &'a LineArena) -> Vec<Line<'a>> {
     let plain = str::from_utf8(piece).ok().filter(|_| is_plain(piece));
     let mut lines = Vec::new();
     let mut start = 0;
@@ -22,8 +22,8 @@ pub(crate) fn lines<'a>(piece: &'a [u8], sheet: &'a Sheet) -> Vec<Line<'a>> {
     for end in memchr_iter(b'\n', piece).chain(unfinished) {
         let ending = if end < piece.len() { "\n" } else { "" };
         match plain.and_then(|text| text.get(start..end)) {
-            Some(text) => lines.push(Line::new(sheet, text, ending, Fate::Open)),
-            None => push_frames(&piece[start..end], ending, sheet, &mut lines),
+            Some(text) => lines.push(Line::new(arena, text, ending, Fate::Open)),
+            None => push_frames(&piece[start..end], ending, arena, &mut lines),
         }
         start = end + 1;
     }
@@ -31,12 +31,15 @@ pub(crate) fn lines<'a>(piece: &'a [u8], sheet: &'a Sheet) -> Vec<Line<'a>> {
 }
 
 /// The lines of a file's text, claimed so that they go out as they came.
-pub(crate) fn exact_lines<'a>(text: &'a [u8], sheet: &'a Sheet) -> impl Iterator<Item = Line<'a>> {
+pub(crate) fn exact_lines<'a>(
+    text: &'a [u8],
+    arena: &'a LineArena,
+) -> impl Iterator<Item = Line<'a>> {
     text.split_inclusive(|&byte| byte == b'\n').map(|line| {
         let (raw, ending) = line.strip_suffix(b"\n").map_or((line, ""), |raw| (raw, "\n"));
         match str::from_utf8(raw) {
-            Ok(text) => Line::new(sheet, text, ending, Fate::Kept),
-            Err(_) => Line::new(sheet, "", ending, Fate::Opaque(raw)),
+            Ok(text) => Line::new(arena, text, ending, Fate::Kept),
+            Err(_) => Line::new(arena, "", ending, Fate::Opaque(raw)),
         }
     })
 }
@@ -48,12 +51,12 @@ fn is_plain(bytes: &[u8]) -> bool {
 fn push_frames<'a>(
     raw: &'a [u8],
     ending: &'static str,
-    sheet: &'a Sheet,
+    arena: &'a LineArena,
     lines: &mut Vec<Line<'a>>,
 ) {
-    let arena = &sheet.arena;
+    let bump = &arena.bump;
     let Some(text) = str::from_utf8(raw).ok().filter(|text| !text.contains('\0')) else {
-        return lines.push(Line::new(sheet, "", ending, Fate::Opaque(raw)));
+        return lines.push(Line::new(arena, "", ending, Fate::Opaque(raw)));
     };
     // CRLF is kept: in a diff or a match it is part of the content.
     let (text, ending) = match text.strip_suffix('\r') {
@@ -61,19 +64,19 @@ fn push_frames<'a>(
         _ => (text, ending),
     };
     if is_plain(text.as_bytes()) {
-        return lines.push(Line::new(sheet, text, ending, Fate::Open));
+        return lines.push(Line::new(arena, text, ending, Fate::Open));
     }
     // Moving to the first column is a carriage return by another name.
     let text = match text.contains(TO_FIRST_COLUMN) {
-        true => arena.alloc_str(&text.replace(TO_FIRST_COLUMN, "\r")),
+        true => bump.alloc_str(&text.replace(TO_FIRST_COLUMN, "\r")),
         false => text,
     };
-    let frames: Vec<_> = text.split('\r').map(|raw| (raw, without_escapes(raw, arena))).collect();
+    let frames: Vec<_> = text.split('\r').map(|raw| (raw, without_escapes(raw, bump))).collect();
     // A return alone removes nothing, so the last frame stays until something is drawn over it.
     let last_drawn = frames.iter().rposition(|(raw, frame)| !frame.is_empty() || erases_line(raw));
     for (index, &(raw, frame)) in frames.iter().enumerate() {
         lines.push(match frames.get(index + 1) {
-            None => Line::new(sheet, frame, ending, Fate::Open),
+            None => Line::new(arena, frame, ending, Fate::Open),
             Some(&(next_raw, next)) => {
                 let is_last = Some(index) == last_drawn && !frame.trim_ascii().is_empty();
                 let is_noise = raw.ends_with(ERASE_LINE)
@@ -81,7 +84,7 @@ fn push_frames<'a>(
                         && (erases_line(raw)
                             || erases_line(next_raw)
                             || progress::is_superseded(frame, next)));
-                Line::new(sheet, frame, "\r", if is_noise { Fate::Noise } else { Fate::Open })
+                Line::new(arena, frame, "\r", if is_noise { Fate::Noise } else { Fate::Open })
             }
         });
     }
@@ -130,8 +133,8 @@ mod tests {
     use super::*;
 
     fn shown(piece: &str) -> Vec<String> {
-        let sheet = Sheet::default();
-        let lines = lines(piece.as_bytes(), &sheet);
+        let arena = LineArena::default();
+        let lines = lines(piece.as_bytes(), &arena);
         let shown = lines.iter().filter(|line| !line.is_removed());
         shown.map(|line| format!("{}{}", line.text(), line.0.ending)).collect()
     }

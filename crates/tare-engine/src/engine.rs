@@ -12,7 +12,7 @@ use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::flood::Flood;
 use crate::guard::{self, Objection};
-use crate::line::{Line, Sheet};
+use crate::line::{Line, LineArena};
 use crate::pipeline::Pipeline;
 use crate::plan::Plan;
 use crate::render::Renderer;
@@ -23,9 +23,9 @@ const PIECE_BYTES: usize = 512 * 1024;
 const PIECE_LINES: usize = 16 * 1024;
 /// Output that is split anyway goes in pieces that stay in the processor's cache.
 const FLOOD_PIECE_LINES: usize = 2048;
-/// Less than the lines of any piece, so that a piece is never empty.
+/// Lines are counted this many bytes at a time. A piece may have more lines, so none is empty.
 const COUNTED_BYTES: usize = 1024;
-/// Less than this cannot be made clearly smaller.
+/// Shorter output is not filtered, since no view of it could be clearly smaller.
 const LEAST_BYTES: usize = 24;
 
 /// How the engine behaves.
@@ -91,10 +91,13 @@ pub fn view(
 
 /// Why a piece is going out.
 #[derive(Clone, Copy, PartialEq)]
-enum Occasion {
+enum Trigger {
+    /// More output follows at once.
     Full,
+    /// The command has gone quiet.
     Pause,
-    Glimpse,
+    /// The command is still printing, and its output has been held for long.
+    Progress,
     End(Option<i32>),
 }
 
@@ -152,72 +155,84 @@ impl Engine {
     }
 
     /// How much of the cap this output has used, or may need for what is held.
+    pub fn reserved_bytes(&self) -> usize {
+        self.flood.budget.reserved(self.flood.withheld_bytes() + self.held.len())
+    }
+
+    /// The former name of [`reserved_bytes`](Self::reserved_bytes).
+    #[deprecated = "renamed to `reserved_bytes`"]
     pub fn claim(&self) -> usize {
-        self.flood.claim(self.held.len())
+        self.reserved_bytes()
     }
 
     /// Leaves `bytes` of the cap to the command's other stream, since agents cap the two together.
     pub fn leave_room(&mut self, bytes: usize) {
-        self.flood.taken = bytes;
+        self.flood.budget.leave_to_other_stream(bytes);
     }
 
     /// Holds the rest of the view to a smaller cap, as some agents have for a command that failed.
     pub fn lower_cap(&mut self, cap: usize) {
-        self.flood.lower_cap(cap);
+        self.flood.budget.lower_cap(cap);
     }
 
     /// Filters the pieces that are due, and returns what can be shown so far.
     pub fn release_full(&mut self) -> Vec<u8> {
-        self.drain(Occasion::Full)
+        self.drain(Trigger::Full)
     }
 
     /// Shows all that is held, a prompt with no line break included. The command runs on.
     pub fn release(&mut self) -> Vec<u8> {
-        self.drain(Occasion::Pause)
+        self.drain(Trigger::Pause)
     }
 
     /// Like [`release`](Self::release), for a command that is still printing. Of a flood it shows
     /// only the errors and the last lines, so that a long run leaves room for its ending.
+    pub fn release_progress(&mut self) -> Vec<u8> {
+        self.drain(Trigger::Progress)
+    }
+
+    /// The former name of [`release_progress`](Self::release_progress).
+    #[deprecated = "renamed to `release_progress`"]
     pub fn release_glimpse(&mut self) -> Vec<u8> {
-        self.drain(Occasion::Glimpse)
+        self.release_progress()
     }
 
     /// Shows the rest. `exit_code` is `None` where the producer's status is unknown.
     pub fn finish(mut self, exit_code: Option<i32>) -> View {
-        let text = self.drain(Occasion::End(exit_code));
+        let text = self.drain(Trigger::End(exit_code));
         self.report.has_cuts = self.renderer.has_given_handle;
         View { text, report: self.report }
     }
 
     /// Finishes the streams of one command, so that together they fit the cap.
     pub fn finish_together(engines: Vec<Self>, exit_code: Option<i32>) -> Vec<View> {
-        let mut claimed: usize = engines.iter().map(Self::claim).sum();
+        let mut reserved: usize = engines.iter().map(Self::reserved_bytes).sum();
         let mut engines: Vec<_> = engines.into_iter().enumerate().collect();
         // The larger goes last, and so gets all that the smaller turns out not to need.
-        engines.sort_by_key(|(_, engine)| engine.flood.shown + engine.held.len());
+        engines.sort_by_key(|(_, engine)| engine.flood.budget.shown() + engine.held.len());
         let mut views = Vec::new();
         for (stream, mut engine) in engines {
-            let (others, shown) = (claimed - engine.claim(), engine.flood.shown);
+            let (others, shown) = (reserved - engine.reserved_bytes(), engine.flood.budget.shown());
             engine.leave_room(others);
             let view = engine.finish(exit_code);
-            claimed = others + shown + view.text.len();
+            reserved = others + shown + view.text.len();
             views.push((stream, view));
         }
         views.sort_by_key(|(stream, _)| *stream);
         views.into_iter().map(|(_, view)| view).collect()
     }
 
-    fn drain(&mut self, occasion: Occasion) -> Vec<u8> {
+    fn drain(&mut self, trigger: Trigger) -> Vec<u8> {
         let mut held = std::mem::take(&mut self.held);
         let mut rest = held.as_slice();
         let mut out = Vec::new();
-        while rest.len() > if occasion == Occasion::Full { PIECE_BYTES } else { 0 } {
+        while rest.len() > if trigger == Trigger::Full { PIECE_BYTES } else { 0 } {
             let piece;
             let most_lines = if rest.len() > PIECE_BYTES { FLOOD_PIECE_LINES } else { PIECE_LINES };
             (piece, rest) = rest.split_at(piece_length(rest, most_lines));
-            let occasion = if rest.is_empty() { occasion } else { Occasion::Full };
-            let text = self.piece_view(piece, occasion);
-            if self.is_first_piece && !matches!(occasion, Occasion::Pause | Occasion::Glimpse) {
+            let trigger = if rest.is_empty() { trigger } else { Trigger::Full };
+            let text = self.piece_view(piece, trigger);
+            if self.is_first_piece && !matches!(trigger, Trigger::Pause | Trigger::Progress) {
                 self.flood.stay_below(piece, &text);
             }
             self.pass(&text, &mut out);
@@ -227,8 +242,8 @@ impl Engine {
         }
         held.drain(..held.len() - rest.len());
         self.held = held;
-        if occasion != Occasion::Full {
-            self.show_withheld(occasion, &mut out);
+        if trigger != Trigger::Full {
+            self.show_withheld(trigger, &mut out);
         }
         out
     }
@@ -246,13 +261,13 @@ impl Engine {
         }
     }
 
-    fn show_withheld(&mut self, occasion: Occasion, out: &mut Vec<u8>) {
+    fn show_withheld(&mut self, trigger: Trigger, out: &mut Vec<u8>) {
         let mut note = Vec::new();
         self.renderer.write_note(&mut note);
         self.pass(&note, out);
-        match occasion {
-            Occasion::Pause => self.flood.pause(&mut self.renderer, out),
-            Occasion::Glimpse => self.flood.glimpse(&mut self.renderer, out),
+        match trigger {
+            Trigger::Pause => self.flood.pause(&mut self.renderer, out),
+            Trigger::Progress => self.flood.progress(&mut self.renderer, out),
             _ => self.flood.finish(&mut self.renderer, out),
         }
         if self.renderer.has_cut_a_flood {
@@ -265,9 +280,9 @@ impl Engine {
     }
 
     /// The piece's view if the guard accepts it, and otherwise the piece itself.
-    fn piece_view(&mut self, piece: &[u8], occasion: Occasion) -> Vec<u8> {
+    fn piece_view(&mut self, piece: &[u8], trigger: Trigger) -> Vec<u8> {
         if !self.plan.is_hands_off() && piece.len() >= LEAST_BYTES {
-            let attempt = catch_unwind(AssertUnwindSafe(|| self.attempt(piece, occasion)));
+            let attempt = catch_unwind(AssertUnwindSafe(|| self.attempt(piece, trigger)));
             match attempt.unwrap_or_else(|_| Err(Objection::Panicked("engine".to_owned()))) {
                 Ok(text) => return text,
                 Err(objection) => self.record(objection, piece),
@@ -279,20 +294,20 @@ impl Engine {
         text
     }
 
-    fn attempt(&mut self, piece: &[u8], occasion: Occasion) -> Result<Vec<u8>, Objection> {
-        let sheet = Sheet::for_lines(memchr_iter(b'\n', piece).count() + 1);
-        let is_last = matches!(occasion, Occasion::End(_));
+    fn attempt(&mut self, piece: &[u8], trigger: Trigger) -> Result<Vec<u8>, Objection> {
+        let arena = LineArena::for_lines(memchr_iter(b'\n', piece).count() + 1);
+        let is_last = matches!(trigger, Trigger::End(_));
         let position = Position { lines_before: self.lines_done, is_last };
-        let lines = self.plan.lines(piece, &sheet, position);
-        self.protect_partial_lines(&lines, occasion);
-        let is_whole = self.is_first_piece && matches!(occasion, Occasion::End(_));
+        let lines = self.plan.lines(piece, &arena, position);
+        self.protect_partial_lines(&lines, trigger);
+        let is_whole = self.is_first_piece && matches!(trigger, Trigger::End(_));
         let context = Context {
-            exit_code: if let Occasion::End(code) = occasion { code } else { None },
+            exit_code: if let Trigger::End(code) = trigger { code } else { None },
             is_fragment: self.plan.choice.is_trimmed || !is_whole,
             is_stderr: self.settings.is_stderr,
             ..Context::of(&self.command)
         };
-        let authorship = self.plan.mark(&sheet, &lines, &context)?;
+        let authorship = self.plan.mark(&arena, &lines, &context)?;
         if self.settings.explain {
             for (name, cause) in &authorship.failures {
                 self.report.add_step(self.line_range(piece), name, format!("failed: {cause}"));
@@ -301,20 +316,20 @@ impl Engine {
 
         let has_failed = context.exit_code.is_some_and(|code| code != 0);
         if has_failed {
-            guard::spare_last_words(&lines);
+            guard::keep_last_line(&lines);
         }
         let mut renderer = self.renderer.clone();
         let mut text = renderer.render(&lines, !self.settings.lossless);
-        if occasion != Occasion::Full || !piece.ends_with(b"\n") {
+        if trigger != Trigger::Full || !piece.ends_with(b"\n") {
             renderer.write_note(&mut text);
         }
         let mut owed = Vec::new();
         renderer.clone().write_note(&mut owed);
         let in_full = || guard::check_size(piece, &text, &owed);
         let by_samples = || guard::check_size_in_flood(piece, &text, &owed);
-        match occasion {
+        match trigger {
             _ if self.is_first_piece => in_full(),
-            Occasion::Full => by_samples(),
+            Trigger::Full => by_samples(),
             // A flood's end is shown, so a saving too slight for samples is still worth having.
             _ if piece.len() > self.settings.cap => by_samples().or_else(|_| in_full()),
             _ => in_full(),
@@ -333,9 +348,9 @@ impl Engine {
     }
 
     /// A filter could mistake part of a line for the whole of another.
-    fn protect_partial_lines(&self, lines: &[Line], occasion: Occasion) {
+    fn protect_partial_lines(&self, lines: &[Line], trigger: Trigger) {
         let runs_on =
-            |line: &&Line| line.0.ending.is_empty() && !matches!(occasion, Occasion::End(_));
+            |line: &&Line| line.0.ending.is_empty() && !matches!(trigger, Trigger::End(_));
         let first = lines.first().filter(|_| self.is_mid_line);
         for line in first.into_iter().chain(lines.last().filter(runs_on)) {
             if line.is_open() {

@@ -4,6 +4,7 @@
 
 use memchr::{memchr, memchr_iter, memrchr};
 
+use crate::budget::Budget;
 use crate::render::{END_OF_FLOOD, Renderer, start_line};
 use crate::signal;
 use crate::tokens::{estimate_tokens, sample_tokens};
@@ -12,12 +13,10 @@ use crate::tokens::{estimate_tokens, sample_tokens};
 const START: usize = 47;
 const ERRORS: usize = 10;
 const ENDING: usize = 25;
-/// What a stream's unshown text may claim from the other stream's room.
-const CLAIM: usize = 33;
 /// A pause always shows this much of what came before it.
 const PAUSE_BYTES: usize = 1000;
 /// A command that is still printing waits for no answer, so a line or two show where it is.
-const GLIMPSE_BYTES: usize = 160;
+const PROGRESS_BYTES: usize = 160;
 /// Room for the notes themselves.
 const NOTE_BYTES: usize = 200;
 /// A smaller cut is not worth its note.
@@ -27,10 +26,7 @@ const LONGEST_HEADING: usize = 200;
 const MOST_HEADINGS: usize = 12;
 
 pub(crate) struct Flood {
-    cap: usize,
-    /// How much of the cap the command's other stream takes.
-    pub taken: usize,
-    pub shown: usize,
+    pub budget: Budget,
     is_mid_line: bool,
     /// The newest text past the start's share. Its front is shed as it grows.
     withheld: Vec<u8>,
@@ -45,9 +41,7 @@ impl Flood {
     pub fn new(cap: usize) -> Self {
         let (withheld, errors, headings) = (Vec::new(), Vec::new(), Vec::new());
         Self {
-            cap,
-            taken: 0,
-            shown: 0,
+            budget: Budget::new(cap),
             is_mid_line: false,
             withheld,
             errors,
@@ -57,37 +51,36 @@ impl Flood {
         }
     }
 
-    pub fn lower_cap(&mut self, cap: usize) {
-        self.cap = self.cap.min(cap);
-    }
-
     pub fn is_holding(&self) -> bool {
         !self.withheld.is_empty()
     }
 
-    /// How much of the cap this stream has used or should be left, with `held` bytes to come.
-    pub fn claim(&self, held: usize) -> usize {
-        self.shown + (self.withheld.len() + held).min(self.cap / 100 * CLAIM)
+    pub fn withheld_bytes(&self) -> usize {
+        self.withheld.len()
     }
 
     /// Lowers the cap so that `view` costs fewer tokens than the ends of `raw` that the agent would
     /// have kept. A view is denser than raw text, so the same number of bytes could cost more.
     pub fn stay_below(&mut self, raw: &[u8], view: &[u8]) {
-        if raw.len() > self.cap && !view.is_empty() {
-            let half = self.cap / 2;
+        if raw.len() > self.budget.cap() && !view.is_empty() {
+            let half = self.budget.cap() / 2;
             let ends = estimate_tokens(&raw[..half]) + estimate_tokens(&raw[raw.len() - half..]);
-            self.cap = self.cap.min(view.len() * (ends * 9 / 10) / estimate_tokens(view).max(1));
+            self.budget.lower_cap(view.len() * (ends * 9 / 10) / estimate_tokens(view).max(1));
         }
     }
 
     /// Passes on what fits in the start's share, and withholds the rest.
     pub fn pass(&mut self, text: &[u8], out: &mut Vec<u8>) {
-        let room = if self.is_holding() { 0 } else { self.share(START).saturating_sub(self.shown) };
+        let room = if self.is_holding() {
+            0
+        } else {
+            self.budget.share(START).saturating_sub(self.budget.shown())
+        };
         let (start, rest) = text.split_at(boundary_before(text, room));
         self.show(start, out);
         self.withheld.extend(rest);
-        if self.withheld.len() / 2 > self.cap {
-            self.shed(self.cap);
+        if self.withheld.len() / 2 > self.budget.cap() {
+            self.shed(self.budget.cap());
         }
     }
 
@@ -98,17 +91,18 @@ impl Flood {
     }
 
     /// Like [`pause`](Self::pause), but spends next to nothing on text that does not fit whole.
-    pub fn glimpse(&mut self, renderer: &mut Renderer, out: &mut Vec<u8>) {
+    pub fn progress(&mut self, renderer: &mut Renderer, out: &mut Vec<u8>) {
         if self.withheld.len() > self.spare() / 2 {
-            self.shed(GLIMPSE_BYTES);
+            self.shed(PROGRESS_BYTES);
         }
         self.flush(renderer, out);
     }
 
     pub fn finish(&mut self, renderer: &mut Renderer, out: &mut Vec<u8>) {
         let room = |flood: &Self| {
-            let spent = flood.shown + flood.errors.len() + flood.headings.len() + NOTE_BYTES;
-            flood.own_cap().saturating_sub(spent).max(flood.share(ENDING))
+            let spent =
+                flood.budget.shown() + flood.errors.len() + flood.headings.len() + NOTE_BYTES;
+            flood.budget.own_cap().saturating_sub(spent).max(flood.budget.share(ENDING))
         };
         // Shedding can find errors, which take room in their turn.
         while self.shed(room(self)) {}
@@ -135,22 +129,13 @@ impl Flood {
         self.show(&text, out);
     }
 
-    fn share(&self, percent: usize) -> usize {
-        self.own_cap() / 100 * percent
-    }
-
-    /// A stream is never left without an ending, whatever the other has taken.
-    fn own_cap(&self) -> usize {
-        self.cap.saturating_sub(self.taken).max(self.cap / 8)
-    }
-
     /// What can still be shown without touching the ending's share.
     fn spare(&self) -> usize {
-        self.share(100 - ENDING).saturating_sub(self.shown)
+        self.budget.share(100 - ENDING).saturating_sub(self.budget.shown())
     }
 
     fn show(&mut self, text: &[u8], out: &mut Vec<u8>) {
-        self.shown += text.len();
+        self.budget.spend(text.len());
         self.is_mid_line = text.last().map_or(self.is_mid_line, |&byte| byte != b'\n');
         out.extend(text);
     }
@@ -159,7 +144,7 @@ impl Flood {
     fn shed(&mut self, keep: usize) -> bool {
         let excess = boundary_after(&self.withheld, self.withheld.len().saturating_sub(keep));
         let front = &self.withheld[..excess];
-        let error_room = self.share(ERRORS).min(self.spare().max(PAUSE_BYTES));
+        let error_room = self.budget.share(ERRORS).min(self.spare().max(PAUSE_BYTES));
         let errors = error_lines(front, error_room.saturating_sub(self.errors.len()));
         let headings = headings_above(&self.withheld[excess..], [&self.headings, front]);
         let spared = || estimate_tokens(&errors) + estimate_tokens(&headings);

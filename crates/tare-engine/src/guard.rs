@@ -26,7 +26,7 @@ pub enum Objection {
     Panicked(String),
 }
 
-/// `owed` is the cost of a note that a later piece will carry.
+/// `owed` is the text of a note that will be written later, and counts towards the view.
 pub(crate) fn check_size(raw: &[u8], view: &[u8], owed: &[u8]) -> Result<(), Objection> {
     compare_sizes(raw, view, owed, estimate_tokens, 1)
 }
@@ -99,7 +99,7 @@ fn error_facts(line: &str) -> impl Iterator<Item = &str> {
 /// Undoes the cut of a failed run's last line, where no error is left to explain the failure.
 /// When a test runner is killed, the last test that passed shows where it hung. A filter that left
 /// nothing at all has not understood the output, and gets no such help.
-pub(crate) fn spare_last_words(lines: &[Line]) {
+pub(crate) fn keep_last_line(lines: &[Line]) {
     let shown = || lines.iter().rev().filter(|line| !line.is_removed() && !line.is_blank());
     if let Some(last) = lines.iter().rfind(|line| !line.is_blank())
         && matches!(last.fate(), Fate::Cut { .. })
@@ -110,7 +110,7 @@ pub(crate) fn spare_last_words(lines: &[Line]) {
     }
 }
 
-/// After a failure the view must show an error, or else the output's last words.
+/// After a failure the view must show an error, or else the output's last line.
 pub(crate) fn check_reason(lines: &[Line], view: &[u8]) -> Result<(), Objection> {
     if signal::error_marks(view).next().is_some() {
         return Ok(());

@@ -13,6 +13,7 @@
 //! assert_eq!(view.text, b"waiting for the database [tare: 40 times]\n");
 //! ```
 
+mod budget;
 mod call;
 mod choose;
 mod clean;

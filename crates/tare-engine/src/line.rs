@@ -27,7 +27,7 @@ impl Reason {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate<'a> {
-    /// No filter has claimed it, so it is shown.
+    /// No filter has decided it, so it is shown.
     Open,
     Kept,
     /// Not text: shown as the bytes that it was.
@@ -43,17 +43,17 @@ pub(crate) enum Fate<'a> {
     },
 }
 
-/// What the lines of one piece share.
+/// The memory that holds the lines of one piece, and which filter is marking them.
 #[derive(Default)]
-pub(crate) struct Sheet {
-    pub arena: Bump,
+pub(crate) struct LineArena {
+    pub bump: Bump,
     /// The number of the filter that is at work. Cleaning is 0.
     pub author: Cell<usize>,
 }
 
-impl Sheet {
+impl LineArena {
     pub fn for_lines(count: usize) -> Self {
-        Self { arena: Bump::with_capacity(count * size_of::<LineState>()), author: Cell::new(0) }
+        Self { bump: Bump::with_capacity(count * size_of::<LineState>()), author: Cell::new(0) }
     }
 }
 
@@ -69,24 +69,24 @@ pub(crate) struct LineState<'a> {
     pub fate: Cell<Fate<'a>>,
     /// The filter that last changed it.
     pub author: Cell<usize>,
-    sheet: &'a Sheet,
+    arena: &'a LineArena,
 }
 
 /// One line of cleaned output, without its line ending.
 ///
 /// A line starts open, and is shown unless a filter says otherwise. Every method that decides its
-/// fate also claims it, which hides it from later filters. Within one filter, the last word holds.
+/// fate also hides it from later filters. Within one filter, the last call wins.
 #[derive(Clone, Copy)]
 pub struct Line<'a>(pub(crate) &'a LineState<'a>);
 
 impl<'a> Line<'a> {
     pub(crate) fn new(
-        sheet: &'a Sheet,
+        arena: &'a LineArena,
         text: &'a str,
         ending: &'static str,
         fate: Fate<'a>,
     ) -> Self {
-        Self(sheet.arena.alloc(LineState {
+        Self(arena.bump.alloc(LineState {
             original: text,
             ending,
             text: Cell::new(text),
@@ -95,7 +95,7 @@ impl<'a> Line<'a> {
             remark: Cell::new(None),
             fate: Cell::new(fate),
             author: Cell::new(0),
-            sheet,
+            arena,
         }))
     }
 
@@ -139,7 +139,7 @@ impl<'a> Line<'a> {
     /// hides another tool's format.
     pub fn edit(self, text: impl Display) {
         self.0.text.set(self.store(text));
-        self.sign();
+        self.record_author();
     }
 
     /// Drops it because a reshaped line now gives its facts.
@@ -153,7 +153,7 @@ impl<'a> Line<'a> {
     }
 
     /// Puts `heading` before this line, or before the next one that is shown. A heading with
-    /// nothing shown under it is left out. This does not claim the line.
+    /// nothing shown under it is left out. The line stays open.
     pub fn head_with(self, heading: impl Display) {
         let heading = match self.0.heading.get() {
             Some(outer) => self.store(format_args!("{outer}\n{heading}")),
@@ -202,9 +202,7 @@ impl<'a> Line<'a> {
 
     /// Shows `message` as a note in `filter`'s name, if this line's cut stands.
     pub(crate) fn remark(self, filter: &str, message: &str) {
-        self.0
-            .remark
-            .set(Some(self.0.sheet.arena.alloc((self.store(filter), self.store(message)))));
+        self.0.remark.set(Some(self.0.arena.bump.alloc((self.store(filter), self.store(message)))));
     }
 
     pub(crate) fn fate(self) -> Fate<'a> {
@@ -221,15 +219,15 @@ impl<'a> Line<'a> {
 
     fn decide(self, fate: Fate<'a>) {
         self.0.fate.set(fate);
-        self.sign();
+        self.record_author();
     }
 
-    fn sign(self) {
-        self.0.author.set(self.0.sheet.author.get());
+    fn record_author(self) {
+        self.0.author.set(self.0.arena.author.get());
     }
 
     fn store(self, text: impl Display) -> &'a str {
-        let mut stored = bumpalo::collections::String::new_in(&self.0.sheet.arena);
+        let mut stored = bumpalo::collections::String::new_in(&self.0.arena.bump);
         write!(stored, "{text}").expect("writing to a string cannot fail");
         stored.into_bump_str()
     }
@@ -248,7 +246,7 @@ pub(crate) fn cut_as_one(lines: &[Line], reason: &'static Reason) {
 
 /// Calls `visit` with each stretch of open lines that will stand together in the view.
 ///
-/// Removed lines are skipped, and a stretch ends at a section or a claimed line that is shown.
+/// Removed lines are skipped, and a stretch ends at a section or a decided line that is shown.
 /// Filters are called this way; use it too when one filter applies a second shape to what the first has left.
 pub(crate) fn for_open_runs<'a>(lines: &[Line<'a>], mut visit: impl FnMut(&[Line<'a>])) {
     let mut run = Vec::with_capacity(lines.len());

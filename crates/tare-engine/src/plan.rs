@@ -11,7 +11,7 @@ use crate::engine::Settings;
 use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::guard::Objection;
-use crate::line::{Fate, Line, Reason, Sheet, for_open_runs};
+use crate::line::{Fate, Line, LineArena, Reason, for_open_runs};
 use crate::pipeline::{Stage, StageKind};
 use crate::report::Authorship;
 use crate::shapes;
@@ -65,15 +65,15 @@ impl Plan {
     }
 
     /// The lines of a piece, cleaned. Those that may be a file's text are claimed as they came.
-    pub fn lines<'a>(&self, piece: &'a [u8], sheet: &'a Sheet, at: Position) -> Vec<Line<'a>> {
+    pub fn lines<'a>(&self, piece: &'a [u8], arena: &'a LineArena, at: Position) -> Vec<Line<'a>> {
         let Some(extent) = self.choice.file_extent.as_ref().filter(|_| !self.shows_file_text)
         else {
-            return clean::lines(piece, sheet);
+            return clean::lines(piece, arena);
         };
         let file = extent.within(piece, at);
-        let mut lines = clean::lines(&piece[..file.start], sheet);
-        lines.extend(clean::exact_lines(&piece[file.clone()], sheet));
-        lines.extend(clean::lines(&piece[file.end..], sheet));
+        let mut lines = clean::lines(&piece[..file.start], arena);
+        lines.extend(clean::exact_lines(&piece[file.clone()], arena));
+        lines.extend(clean::lines(&piece[file.end..], arena));
         lines
     }
 
@@ -84,12 +84,12 @@ impl Plan {
 
     pub fn mark<'a>(
         &mut self,
-        sheet: &'a Sheet,
+        arena: &'a LineArena,
         lines: &[Line<'a>],
         context: &Context,
     ) -> Result<Authorship<'a>, Objection> {
         let context = &Context { is_beside_file_text: self.shows_file_text, ..*context };
-        let mut marking = Marking { lines, context, authorship: Authorship::new(sheet) };
+        let mut marking = Marking { lines, context, authorship: Authorship::new(arena) };
         for Stage(stage) in self.stages.as_deref().unwrap_or(&[Stage(StageKind::Default)]) {
             match stage {
                 StageKind::BuiltIn(name, mark) => {

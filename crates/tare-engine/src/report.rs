@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::guard::Objection;
-use crate::line::{Fate, Line, Sheet};
+use crate::line::{Fate, Line, LineArena};
 
 const CLEANING: &str = "clean";
 
@@ -47,20 +47,20 @@ impl fmt::Display for Step {
 
 /// The filters that have seen a piece. Each line holds the number of the last that changed it.
 pub(crate) struct Authorship<'a> {
-    sheet: &'a Sheet,
+    arena: &'a LineArena,
     names: Vec<String>,
     /// The filters that gave up, each with its cause.
     pub failures: Vec<(String, String)>,
 }
 
 impl<'a> Authorship<'a> {
-    pub fn new(sheet: &'a Sheet) -> Self {
-        Self { sheet, names: vec![CLEANING.to_owned()], failures: Vec::new() }
+    pub fn new(arena: &'a LineArena) -> Self {
+        Self { arena, names: vec![CLEANING.to_owned()], failures: Vec::new() }
     }
 
     /// Credits `name` with whatever changes from now on.
     pub fn begin(&mut self, name: &str) {
-        self.sheet.author.set(self.names.len());
+        self.arena.author.set(self.names.len());
         self.names.push(name.to_owned());
     }
 }

@@ -4,7 +4,7 @@ use tare_shell::CommandLine;
 
 use crate::clean;
 use crate::filter::Context;
-use crate::line::Sheet;
+use crate::line::LineArena;
 use crate::tools::{Example, Tool, tools};
 
 /// An inline test that has been run.
@@ -44,8 +44,8 @@ pub fn built_in_checks() -> Vec<Check> {
 }
 
 fn lines_left(tool: &Tool, input: &str) -> String {
-    let sheet = Sheet::default();
-    let lines = clean::lines(input.as_bytes(), &sheet);
+    let arena = LineArena::default();
+    let lines = clean::lines(input.as_bytes(), &arena);
     (tool.filter)(&lines, &Context::of(&CommandLine::default()));
     let left: Vec<_> =
         lines.iter().filter(|line| !line.is_removed()).map(|line| line.text()).collect();

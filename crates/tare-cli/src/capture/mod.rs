@@ -114,7 +114,7 @@ impl<'a> Capture<'a> {
 
     /// Like [`release`](Self::release), for a command that is still printing.
     pub fn release_glimpse(&mut self, out: &mut impl Deliver) {
-        self.show_held(Engine::release_glimpse, out);
+        self.show_held(Engine::release_progress, out);
     }
 
     /// Delivers the rest of the view, writes the ledger row, and gives each stream's report.
@@ -160,9 +160,9 @@ impl<'a> Capture<'a> {
 
     fn show_next(&mut self, stream: usize, release: Release, out: &mut impl Deliver) {
         self.save();
-        let claimed: usize = self.engines.iter().map(Engine::claim).sum();
+        let claimed: usize = self.engines.iter().map(Engine::reserved_bytes).sum();
         let engine = &mut self.engines[stream];
-        engine.leave_room(claimed - engine.claim());
+        engine.leave_room(claimed - engine.reserved_bytes());
         let view = release(engine);
         self.show(stream, &view, out);
     }

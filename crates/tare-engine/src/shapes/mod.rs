@@ -18,8 +18,8 @@ pub(crate) mod traces;
 /// What `shape` makes of `text`, before the guard.
 #[cfg(test)]
 pub(crate) fn shown_after(text: &str, shape: impl Fn(&[crate::line::Line])) -> String {
-    let sheet = crate::line::Sheet::default();
-    let lines = crate::clean::lines(text.as_bytes(), &sheet);
+    let arena = crate::line::LineArena::default();
+    let lines = crate::clean::lines(text.as_bytes(), &arena);
     shape(&lines);
     let mut renderer = crate::render::Renderer::new("3f9a1c");
     let mut text = renderer.render(&lines, true);

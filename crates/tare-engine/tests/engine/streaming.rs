@@ -89,7 +89,7 @@ fn a_long_run_that_is_never_quiet_leaves_room_for_the_ending() {
     let mut view = Vec::new();
     for burst in 0..45 {
         engine.feed((lines("output", 500) + &format!("burst {burst} is over\n")).as_bytes());
-        view.extend(engine.release_glimpse());
+        view.extend(engine.release_progress());
         assert!(view.ends_with(format!("burst {burst} is over\n").as_bytes()));
     }
     engine.feed(b"error: at the very end\n");

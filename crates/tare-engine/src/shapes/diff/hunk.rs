@@ -52,7 +52,7 @@ impl<'l, 'a> Hunk<'l, 'a> {
         1 + self.body.len()
     }
 
-    /// Claims its lines. Its counts stay only where they show that something is missing, or give
+    /// Keeps its lines. Its counts stay only where they show that something is missing, or give
     /// the length of a file that is new or gone.
     pub fn keep(&self) {
         self.body.iter().for_each(|line| line.keep());
