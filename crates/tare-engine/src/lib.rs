@@ -13,10 +13,12 @@
 //! assert_eq!(view.text, b"waiting for the database [tare: 40 times]\n");
 //! ```
 
+mod budget;
 mod call;
 mod choose;
 mod clean;
 mod engine;
+mod file_text;
 mod filter;
 mod flood;
 mod guard;

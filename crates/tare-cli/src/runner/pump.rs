@@ -80,7 +80,7 @@ impl Pump {
             match self.held {
                 Some((_, newest)) if newest + QUIET <= now => self.release(capture),
                 Some((oldest, _)) if oldest + LONGEST_HOLD <= now => {
-                    capture.release_excerpt(self);
+                    capture.release_progress(self);
                     self.held = None;
                 }
                 _ => {}
