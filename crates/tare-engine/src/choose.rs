@@ -10,7 +10,7 @@ use crate::tools::{Launcher, Tool, named_by};
 /// In a pipeline, these pass on some of the producer's lines in the producer's format.
 const TRIMMERS: &[&str] = &[
     "awk", "cat", "cut", "egrep", "fgrep", "grep", "head", "less", "more", "rg", "sed", "sort",
-    "tail", "tee", "tr", "uniq",
+    "strings", "tail", "tee", "tr", "uniq",
 ];
 
 /// These print little, and never another tool's format.
@@ -74,8 +74,8 @@ impl Choice {
     /// Adds the tools whose signatures are in `lines`. They stay chosen for later pieces.
     pub fn recognise(&mut self, lines: &[Line]) {
         if self.is_opaque {
-            let unclaimed = lines.iter().filter(|line| line.fate() != Fate::Kept);
-            for tool in signatures::owners(unclaimed.map(|line| line.text())) {
+            let undecided = lines.iter().filter(|line| line.fate() != Fate::Kept);
+            for tool in signatures::owners(undecided.map(|line| line.text())) {
                 self.entry(tool);
             }
             self.sort();

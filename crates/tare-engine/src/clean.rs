@@ -4,6 +4,7 @@ use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
 use bumpalo::Bump;
 use memchr::{memchr, memchr_iter, memchr3};
 
+use crate::colour;
 use crate::line::{Fate, Line, LineArena};
 use crate::shapes::progress;
 
@@ -16,12 +17,20 @@ const TO_FIRST_COLUMN: &str = "\x1b[1G";
 /// A frame that a carriage return ends is a line of its own, marked as noise if it was progress.
 pub(crate) fn lines<'a>(piece: &'a [u8], arena: &'a LineArena) -> Vec<Line<'a>> {
     let plain = str::from_utf8(piece).ok().filter(|_| is_plain(piece));
+    let coloured = if plain.is_some() { Vec::new() } else { colour::telling_lines(piece) };
     let mut lines = Vec::new();
     let mut start = 0;
     let unfinished = piece.last().is_some_and(|&byte| byte != b'\n').then_some(piece.len());
     for end in memchr_iter(b'\n', piece).chain(unfinished) {
         let ending = if end < piece.len() { "\n" } else { "" };
-        match plain.and_then(|text| text.get(start..end)) {
+        let as_it_came = match plain {
+            Some(text) => text.get(start..end),
+            None if coloured.binary_search(&start).is_ok() => {
+                str::from_utf8(&piece[start..end]).ok().filter(|text| !text.contains('\0'))
+            }
+            None => None,
+        };
+        match as_it_came {
             Some(text) => lines.push(Line::new(arena, text, ending, Fate::Open)),
             None => push_frames(&piece[start..end], ending, arena, &mut lines),
         }
@@ -30,7 +39,7 @@ pub(crate) fn lines<'a>(piece: &'a [u8], arena: &'a LineArena) -> Vec<Line<'a>> 
     lines
 }
 
-/// The lines of a file's text, claimed so that they go out as they came.
+/// The lines of a file's text, kept so that they go out as they came.
 pub(crate) fn exact_lines<'a>(
     text: &'a [u8],
     arena: &'a LineArena,
@@ -74,16 +83,18 @@ fn push_frames<'a>(
     let frames: Vec<_> = text.split('\r').map(|raw| (raw, without_escapes(raw, bump))).collect();
     // A return alone removes nothing, so the last frame stays until something is drawn over it.
     let last_drawn = frames.iter().rposition(|(raw, frame)| !frame.is_empty() || erases_line(raw));
+    let opens_with_return = frames[0].1.is_empty();
     for (index, &(raw, frame)) in frames.iter().enumerate() {
         lines.push(match frames.get(index + 1) {
             None => Line::new(arena, frame, ending, Fate::Open),
             Some(&(next_raw, next)) => {
+                let previous = index.checked_sub(1).map(|before| frames[before].1);
                 let is_last = Some(index) == last_drawn && !frame.trim_ascii().is_empty();
                 let is_noise = raw.ends_with(ERASE_LINE)
                     || (!is_last
                         && (erases_line(raw)
                             || erases_line(next_raw)
-                            || progress::is_superseded(frame, next)));
+                            || progress::is_superseded(previous, frame, next, opens_with_return)));
                 Line::new(arena, frame, "\r", if is_noise { Fate::Noise } else { Fate::Open })
             }
         });
@@ -154,7 +165,7 @@ mod tests {
     #[test]
     fn only_the_last_progress_frame_is_shown() {
         assert_eq!(shown("\rget 10%\rget 60%\rgot it\n"), ["got it\n"]);
-        assert_eq!(shown("row 1\rrow 2\rrow 3\n"), ["row 3\n"]);
+        assert_eq!(shown("\rrow 1\rrow 2\rrow 3\n"), ["row 3\n"]);
         assert_eq!(shown("thinking\r\x1b[Kdone\n"), ["done\n"]);
         assert_eq!(shown("cart.ts\x1b[2K\x1b[1Gshop.ts\x1b[2K\x1b[1Gbuilt\n"), ["built\n"]);
     }

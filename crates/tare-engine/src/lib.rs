@@ -17,6 +17,7 @@ mod budget;
 mod call;
 mod choose;
 mod clean;
+mod colour;
 mod engine;
 mod file_text;
 mod filter;

@@ -64,7 +64,7 @@ impl Plan {
         }
     }
 
-    /// The lines of a piece, cleaned. Those that may be a file's text are claimed as they came.
+    /// The lines of a piece, cleaned. Those that may be a file's text are kept as they came.
     pub fn lines<'a>(&self, piece: &'a [u8], arena: &'a LineArena, at: Position) -> Vec<Line<'a>> {
         let Some(extent) = self.choice.file_extent.as_ref().filter(|_| !self.shows_file_text)
         else {

@@ -23,24 +23,27 @@ pub(crate) fn shrink_boxed(lines: &[Line]) {
         let joints = joints(block[rule]);
         let (rules, rows): (Vec<Line>, Vec<Line>) =
             block.iter().partition(|line| is_rule(line.text()));
-        let rows: Vec<Row> = rows
+        let mut rows: Vec<Row> = rows
             .iter()
             .filter_map(|&line| Some((line, cells_between(line.text(), &joints)?)))
             .collect();
         // psql ends a cell's line with `+` where the cell runs on, and then its spaces are content.
-        let runs_on = |(_, cells): &Row| cells.iter().any(|cell| cell.ends_with('+'));
+        let runs_on = |(_, cells): &Row| cells.iter().any(|cell| cell.trim_end().ends_with('+'));
         if rows.len() < 2 || rows.iter().any(runs_on) {
             continue;
         }
         let is_whole = rows.len() + rules.len() == block.len();
         // More rules than a frame and a header need: they part rows that span several lines.
         let parts_rows = rules.len() > 3;
-        let has_header = is_whole
-            && !parts_rows
-            && block
-                .windows(2)
-                .take(2)
-                .any(|pair| !is_rule(pair[0].text()) && is_rule(pair[1].text()));
+        let is_headed = block
+            .windows(2)
+            .any(|pair| pair[0].text() == rows[0].0.text() && is_rule(pair[1].text()));
+        let has_header = is_whole && !parts_rows && is_headed;
+        // Without a frame the last column is not padded, so any spaces at its end are a value's.
+        let is_framed = rows[0].0.text().ends_with(BARS);
+        let cells = rows.iter().flat_map(|(_, cells)| cells).filter(|cell| !cell.trim().is_empty());
+        let margin = cells.map(|cell| cell.len() - cell.trim_start_matches(' ').len()).min();
+        unpad_cells(&mut rows, usize::from(is_headed), margin.unwrap_or(0), is_framed);
         for (index, rule) in rules.iter().enumerate() {
             if parts_rows && (1..rules.len() - 1).contains(&index) {
                 rule.reshape("--")
@@ -54,7 +57,12 @@ pub(crate) fn shrink_boxed(lines: &[Line]) {
 
 /// Columns that start where the capitals of their header do, as `kubectl` and `docker` print them.
 pub(crate) fn shrink_aligned(lines: &[Line]) {
-    for_tables(lines, column_starts, |starts, text| cells_from(text, starts), "\t");
+    for_tables(lines, column_starts, |starts, text| cells_from(text, starts), "\t", 1);
+}
+
+/// Like [`shrink_aligned`], for text of unknown origin, where a short table may be there for its looks.
+pub(crate) fn shrink_long_aligned(lines: &[Line]) {
+    for_tables(lines, column_starts, |starts, text| cells_from(text, starts), "\t", 8);
 }
 
 /// Columns of single words under a header that has `key`, with free text in the last, as from `ps`.
@@ -63,19 +71,21 @@ pub(crate) fn shrink_words(lines: &[Line], key: &str) {
     let layout = |text: &str| {
         let names: Vec<&str> = text.split_ascii_whitespace().collect();
         // `df` names its last column "Mounted on".
-        let width = names.len() - usize::from(names.last() == Some(&"on"));
-        Some((names.iter().position(|name| *name == key)?, width))
+        let width = names.len() - usize::from(names.ends_with(&["Mounted", "on"]));
+        let column = names.iter().position(|name| *name == key)?;
+        Some((column, width, text.rfind(names.get(width - 1)?)?))
     };
     for_tables(
         lines,
         layout,
-        |&(column, width), text| {
-            let cells = first_words(text, width)?;
+        |&(column, width, last_start), text| {
+            let cells = first_words(text, width, last_start)?;
             let cell = cells.get(column)?;
             (*cell == key || cell.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
                 .then_some(cells)
         },
         " ",
+        1,
     );
 }
 
@@ -118,10 +128,11 @@ pub(crate) fn shrink_padded_tabs(lines: &[Line]) {
         lines,
         layout,
         |&width, text| {
-            let cells: Vec<&str> = text.split('\t').map(str::trim_ascii).collect();
+            let cells: Vec<&str> = text.split('\t').collect();
             (cells.len() == width).then_some(cells)
         },
         "\t",
+        1,
     );
 }
 
@@ -131,6 +142,7 @@ fn for_tables<'a, Layout>(
     layout: impl Fn(&'a str) -> Option<Layout>,
     cells: impl Fn(&Layout, &'a str) -> Option<Vec<&'a str>>,
     separator: &str,
+    least_rows: usize,
 ) {
     let mut rest = lines;
     while let Some((header, body)) = rest.split_first() {
@@ -140,16 +152,48 @@ fn for_tables<'a, Layout>(
             let fitting = [header].into_iter().chain(body);
             rows.extend(fitting.map_while(|&line| Some((line, cells(&own, line.text())?))));
         }
-        if rows.len() > 1 {
+        if rows.len() > least_rows {
+            unpad_cells(&mut rows, 1, 0, true);
             write(&rows, true, separator);
         }
         rest = &rest[rows.len().max(1)..];
     }
 }
 
+/// Takes the padding off each cell, and leaves any spaces that its value starts with.
+fn unpad_cells(rows: &mut [Row], header_rows: usize, margin: usize, is_last_padded: bool) {
+    let width = rows[0].1.len();
+    let (header, body) = rows.split_at_mut(header_rows);
+    header.iter_mut().flat_map(|(_, cells)| cells).for_each(|cell| *cell = cell.trim_ascii());
+    for column in 0..width {
+        let values = body.iter().map(|(_, cells)| cells[column].trim_ascii_end());
+        let is_figures = is_right_aligned(values.filter(|value| !value.is_empty()));
+        let is_padded = is_last_padded || column + 1 < width;
+        for cell in body.iter_mut().map(|(_, cells)| &mut cells[column]) {
+            let value = cell.get(margin..).unwrap_or_default();
+            *cell = match () {
+                () if is_figures => value.trim_ascii(),
+                () if is_padded || value.trim_ascii().is_empty() => value.trim_ascii_end(),
+                () => value,
+            };
+        }
+    }
+}
+
+/// Whether all are figures that end in one place, so that the spaces before them are padding.
+fn is_right_aligned<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let end = cells.clone().next().map(|cell| cell.chars().count());
+    cells.all(|cell| {
+        let value = cell.trim_ascii_start();
+        let digits = value.trim_start_matches(['+', '-', '$', '€', '£', '.']);
+        (digits.starts_with(|c: char| c.is_ascii_digit()) || digits.is_empty() || value == "NULL")
+            && Some(cell.chars().count()) == end
+    })
+}
+
 fn write_plainly(rows: &[Row], separator: &str) {
     for (line, cells) in rows {
-        line.reshape(cells.join(separator).trim_ascii_end());
+        line.reshape(cells.join(separator).trim_end_matches('\t'));
     }
 }
 
@@ -161,20 +205,20 @@ fn write(rows: &[Row], has_header: bool, separator: &str) {
     let mut shared = Vec::new();
     let mut left: Vec<Row> = rows.iter().map(|(line, _)| (*line, Vec::new())).collect();
     let mut link_prefix = None;
+    let has_mark = rows.iter().any(|(line, _)| line.text().contains("…/"));
     for (column, name) in rows[0].1.iter().enumerate() {
         let cells = || body.iter().map(|(_, cells)| cells[column]);
         let first = body[0].1[column];
         // The first column names the row, and a row with no cells left would vanish.
         if column > 0 && cells().all(|cell| cell == first) {
             match (has_header, first) {
-                (true, "") => shared.push(format!("{name}=\"\"")),
-                (true, _) => shared.push(format!("{name}={first}")),
+                (true, _) => shared.push(format!("{name}={}", quoted(first))),
                 (false, "") => {}
-                (false, _) => shared.push(first.to_owned()),
+                (false, _) => shared.push(quoted(first)),
             }
             continue;
         }
-        link_prefix = link_prefix.or_else(|| common_link_prefix(cells()));
+        link_prefix = link_prefix.or_else(|| common_link_prefix(cells()).filter(|_| !has_mark));
         for ((_, kept), (_, cells)) in left.iter_mut().zip(rows) {
             kept.push(cells[column]);
         }
@@ -188,6 +232,13 @@ fn write(rows: &[Row], has_header: bool, separator: &str) {
         rows.iter()
             .for_each(|(line, _)| line.reshape(line.text().replace(&format!("{prefix}/"), "…/")));
     }
+}
+
+/// A shared value, in quotes if its ends could not be told without.
+fn quoted(value: &str) -> String {
+    let inner = value.trim_matches('"');
+    let is_plain = !inner.is_empty() && inner.trim() == inner && !inner.contains(", ");
+    if is_plain { value.to_owned() } else { format!("{value:?}") }
 }
 
 /// The folders that most links in a column share with the first.
@@ -226,7 +277,7 @@ fn joints(rule: Line) -> Vec<usize> {
 fn cells_between<'a>(text: &'a str, joints: &[usize]) -> Option<Vec<&'a str>> {
     let bars = text.chars().enumerate().filter(|(_, c)| BARS.contains(c)).map(|(at, _)| at);
     let inner = text.strip_prefix(BARS).and_then(|text| text.strip_suffix(BARS)).unwrap_or(text);
-    bars.eq(joints.iter().copied()).then(|| inner.split(BARS).map(str::trim_ascii).collect())
+    bars.eq(joints.iter().copied()).then(|| inner.split(BARS).collect())
 }
 
 /// Where each column starts, if this is a header of capitals with two or more spaces between names.
@@ -252,22 +303,25 @@ fn cells_from<'a>(text: &'a str, starts: &[usize]) -> Option<Vec<&'a str>> {
         if !rest.is_empty() && !cell.ends_with("  ") {
             return None;
         }
-        cells.push(cell.trim_ascii());
-    }
-    cells.push(rest.trim_ascii());
-    (!cells[1].is_empty() && !text.contains('\t')).then_some(cells)
-}
-
-/// `width` cells: single words, and then the rest of the line.
-fn first_words(text: &str, width: usize) -> Option<Vec<&str>> {
-    let mut cells = Vec::new();
-    let mut rest = text.trim_ascii();
-    for _ in 1..width {
-        let (word, after) = rest.split_once(' ')?;
-        cells.push(word);
-        rest = after.trim_ascii_start();
+        cells.push(cell);
     }
     cells.push(rest);
+    (!cells[1].trim_ascii().is_empty() && !text.contains('\t')).then_some(cells)
+}
+
+/// `width` cells: single words, and then the rest of the line. That keeps any indent past
+/// `last_start`, by which `ps -H` shows a process's parent.
+fn first_words(text: &str, width: usize, last_start: usize) -> Option<Vec<&str>> {
+    let mut cells = Vec::new();
+    let mut rest = text;
+    for _ in 1..width {
+        let word;
+        (word, rest) = rest.trim_ascii_start().split_once(' ')?;
+        cells.push(word);
+    }
+    let spaces = rest.len() - rest.trim_ascii_start().len();
+    let padding = last_start.saturating_sub(text.len() - rest.len()).min(spaces);
+    cells.push(rest.get(padding..).filter(|last| !last.trim_ascii().is_empty())?);
     Some(cells)
 }
 
@@ -280,6 +334,16 @@ mod tests {
     fn a_bar_within_a_cell_leaves_its_row_as_it_was() {
         let text = " a | b\n---+-----\n 1 | x|y\n 2 | z\n";
         assert_eq!(shown_after(text, shrink_boxed), "a|b\n 1 | x|y\n2|z\n");
+    }
+
+    #[test]
+    fn a_value_keeps_its_own_spaces() {
+        let text =
+            " id |  code  | note \n----+--------+------\n  1 | AB12   | a \n 12 |   AB12 |  b\n";
+        assert_eq!(shown_after(text, shrink_boxed), "id|code|note\n1|AB12|a \n12|  AB12| b\n");
+        let tree = "  PID TTY   CMD\n    1 ?     init\n   72 ?       sshd\n";
+        let shown = shown_after(tree, |lines| shrink_words(lines, "PID"));
+        assert_eq!(shown, "PID TTY CMD\n1 ? init\n72 ?   sshd\n");
     }
 
     #[test]

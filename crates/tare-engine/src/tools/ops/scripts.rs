@@ -1,4 +1,4 @@
-//! JSON, boxed tables and logs from programs that tare does not know.
+//! JSON, tables and logs from programs that tare does not know.
 
 use crate::file_text;
 use crate::line::for_open_runs;
@@ -7,8 +7,20 @@ use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
     name: "scripts",
-    summary: "From any program: white space in long JSON, tables' rules, logs' dates",
-    signatures: &["  \"", "─┼─", "━╇━", "INFO", "DEBUG", "WARN"],
+    summary: "From any program: white space in long JSON, tables' rules and padding, logs' dates",
+    signatures: &[
+        "  \"",
+        "─┼─",
+        "━╇━",
+        "INFO",
+        "DEBUG",
+        "WARN",
+        "NAME  ",
+        "  STATUS",
+        "  STATE",
+        "  TYPE",
+        "  SIZE",
+    ],
     turn: Turn::Last,
     filter: |lines, context| {
         // A short document may be there to show its layout, as when a serialiser is tried out.
@@ -20,6 +32,7 @@ pub(super) static TOOL: Tool = Tool {
         if lines.iter().any(|line| line.text().contains(['┼', '╇'])) {
             for_open_runs(lines, table::shrink_boxed);
         }
+        for_open_runs(lines, table::shrink_long_aligned);
         for_open_runs(lines, logs::shrink_levelled);
     },
     ..Tool::USUAL
