@@ -13,6 +13,9 @@ pub(super) static BOILERPLATE: Boilerplate = Boilerplate {
 /// file can be a thousand lines. This many at the end stay whole.
 const HUNK_END_LINES: usize = 70;
 
+/// A reply repeats the hunk of the comment that it answers, so this many show where it is.
+const REPLY_END_LINES: usize = 8;
+
 /// Links that cannot be made from the object's other fields.
 const DOWNLOADS: [&str; 5] =
     ["archive_download_url", "download_url", "tarball_url", "upload_url", "zipball_url"];
@@ -42,10 +45,11 @@ fn prune(fields: &mut Vec<Field>) -> usize {
     let line = |key| get(key).and_then(|number| number.parse::<usize>().ok());
     let commented = line("original_line").zip(line("original_start_line"));
     let end_lines = commented.map_or(0, |(last, first)| last.abs_diff(first).saturating_add(1));
+    let is_reply = line("in_reply_to_id").is_some();
     pruned += fields.extract_if(.., |field| is_boilerplate(field)).count();
     if let Some((_, hunk)) = fields.iter_mut().find(|(key, _)| *key == "diff_hunk") {
-        pruned +=
-            usize::from(hunk.change_text(|hunk| outline(hunk, end_lines.max(HUNK_END_LINES))));
+        let least = if is_reply { REPLY_END_LINES } else { HUNK_END_LINES };
+        pruned += usize::from(hunk.change_text(|hunk| outline(hunk, end_lines.max(least))));
     }
     pruned
 }
