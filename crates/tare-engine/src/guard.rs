@@ -1,14 +1,16 @@
 //! Judges a piece's view against its original. It trusts no filter.
 
 use std::cell::LazyCell;
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
+use crate::causes::{RESTATED, SAME_CAUSE};
 use crate::line::{Fate, Line};
 use crate::signal;
-use crate::tokens::{estimate_tokens, sample_tokens};
+use crate::tokens::estimate_tokens;
 
-/// Why the raw text went out instead of the view.
+/// Why raw text went out instead of the view, or of one block in it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Objection {
@@ -26,42 +28,56 @@ pub enum Objection {
     Panicked(String),
 }
 
-/// `owed` is the text of a note that will be written later, and counts towards the view.
+/// How much of a failed run's end is restored when its view gives no reason.
+const LAST_LINES: usize = 10;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Checks {
+    pub has_failed: bool,
+    /// An error must stand in the view even if a note says that its line was cut.
+    pub forbids_cut_errors: bool,
+}
+
+/// The indices of the lines that were restored, and the objection if a filter was at fault.
+pub(crate) type Restored = (RangeInclusive<usize>, Option<Objection>);
+
+/// `owed` is the text of notes that will be written later, and counts towards the view.
 pub(crate) fn check_size(raw: &[u8], view: &[u8], owed: &[u8]) -> Result<(), Objection> {
-    compare_sizes(raw, view, owed, estimate_tokens, 1)
-}
-
-/// Little of a flood is ever shown, so samples settle it, with a margin for their error.
-pub(crate) fn check_size_in_flood(raw: &[u8], view: &[u8], owed: &[u8]) -> Result<(), Objection> {
-    compare_sizes(raw, view, owed, sample_tokens, 15)
-}
-
-fn compare_sizes(
-    raw: &[u8],
-    view: &[u8],
-    owed: &[u8],
-    tokens: fn(&[u8]) -> usize,
-    margin_percent: usize,
-) -> Result<(), Objection> {
+    check_length(raw, view, owed)?;
     let has_fewer_tokens = || {
-        let before = tokens(raw);
-        tokens(view) + tokens(owed) + 3 + before * margin_percent / 100 <= before
+        let before = estimate_tokens(raw);
+        estimate_tokens(view) + estimate_tokens(owed) + 3 + before / 100 <= before
     };
-    let is_smaller = view.len() + owed.len() <= raw.len() && view != raw && has_fewer_tokens();
-    if is_smaller { Ok(()) } else { Err(Objection::NotSmaller) }
+    if view != raw && has_fewer_tokens() { Ok(()) } else { Err(Objection::NotSmaller) }
 }
 
-/// Every error and location that was dropped or reshaped must still be somewhere in the view.
-pub(crate) fn check_signal(lines: &[Line], view: &[u8]) -> Result<(), Objection> {
+/// Enough for a piece of a flood, whose tokens are checked once it has been fitted.
+pub(crate) fn check_length(raw: &[u8], view: &[u8], owed: &[u8]) -> Result<(), Objection> {
+    if view.len() + owed.len() <= raw.len() { Ok(()) } else { Err(Objection::NotSmaller) }
+}
+
+/// Every error and location that was dropped or reshaped must still be somewhere in the view, and
+/// a failure must show a reason. Restores the blocks that break these rules, and no others.
+pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks) -> Vec<Restored> {
     let shown = LazyCell::new(|| signal::words(view).collect::<FxHashSet<_>>());
     let has_words = |fact: &str| signal::words(fact.as_bytes()).all(|word| shown.contains(word));
+    let mut restored = Vec::new();
     let mut previous = "";
-    for line in lines {
-        let original = line.0.original;
-        let left = match line.fate() {
+    for (at, line) in lines.iter().enumerate() {
+        let (original, fate) = (line.0.original, line.fate());
+        let left = match fate {
             Fate::Noise | Fate::Merged => "",
-            // What an edit took from a line before it was cut is in the recall too.
-            Fate::Cut { .. } => continue,
+            Fate::Cut { reason, left, .. } => {
+                let is_shown_above =
+                    [&SAME_CAUSE, &RESTATED].iter().any(|it| std::ptr::eq(*it, reason));
+                if !checks.forbids_cut_errors
+                    || is_shown_above
+                    || !signal::is_error_report(line.text())
+                {
+                    continue;
+                }
+                left.unwrap_or_default()
+            }
             _ if line.is_edited() => line.text(),
             _ => continue,
         };
@@ -72,10 +88,40 @@ pub(crate) fn check_signal(lines: &[Line], view: &[u8]) -> Result<(), Objection>
         let is_whole = error_facts(original).all(survives)
             && signal::locations(original).all(|(file, number)| survives(file) && survives(number));
         if !is_whole {
-            return Err(Objection::LostSignal(original.to_owned()));
+            let block = block_around(lines, at);
+            let is_cut = matches!(fate, Fate::Cut { .. });
+            lines[block.clone()]
+                .iter()
+                .for_each(|line| if is_cut { line.uncut() } else { line.restore() });
+            restored.push((block, (!is_cut).then(|| Objection::LostSignal(original.to_owned()))));
         }
     }
-    Ok(())
+    if restored.is_empty() && checks.has_failed && signal::error_marks(view).next().is_none() {
+        restored.extend(restore_reason(lines).map(|block| (block, Some(Objection::NoReason))));
+    }
+    restored
+}
+
+/// The lines that must come back with the one at `at`: what is indented under it, the rest of an
+/// item that was cut, or all that was merged into one text.
+fn block_around(lines: &[Line], at: usize) -> RangeInclusive<usize> {
+    let continues: fn(&Line) -> bool = match lines[at].fate() {
+        Fate::Noise => {
+            let is_detail =
+                |line: &&Line| line.fate() == Fate::Noise && line.indent() > lines[at].indent();
+            return at..=at + lines[at + 1..].iter().take_while(is_detail).count();
+        }
+        Fate::Cut { .. } => |line| matches!(line.fate(), Fate::Cut { items: 0, .. }),
+        _ => |line| line.fate() == Fate::Merged,
+    };
+    let first = lines[..=at].iter().rposition(|line| !continues(line)).unwrap_or(0);
+    let last = at + lines[at + 1..].iter().take_while(|line| continues(line)).count();
+    // What a merged line follows is part of its block only if it took that line in.
+    let is_head = first == at
+        || lines[first].is_removed() == matches!(lines[at].fate(), Fate::Cut { .. })
+            && lines[first].0.author.get() == lines[at].0.author.get()
+            && !matches!(lines[first].fate(), Fate::Opaque(_));
+    first + usize::from(!is_head && !continues(&lines[first]))..=last
 }
 
 /// An error's name and message. Folders and figures may be reshaped away, and so may a bare mark
@@ -110,15 +156,23 @@ pub(crate) fn keep_last_line(lines: &[Line]) {
     }
 }
 
-/// After a failure the view must show an error, or else the output's last line.
-pub(crate) fn check_reason(lines: &[Line], view: &[u8]) -> Result<(), Objection> {
-    if signal::error_marks(view).next().is_some() {
-        return Ok(());
+/// For a failure whose view has no error: restores the errors that were cut, or else the output's
+/// last lines if those are gone.
+fn restore_reason(lines: &[Line]) -> Option<RangeInclusive<usize>> {
+    let is_gone = |line: &Line| match line.fate() {
+        Fate::Cut { reason, left: None, .. } => ![&SAME_CAUSE, &RESTATED].contains(&reason),
+        fate => fate == Fate::Noise,
+    };
+    let is_cut_error = |&at: &usize| {
+        lines[at].fate() != Fate::Noise
+            && is_gone(&lines[at])
+            && signal::is_error(lines[at].0.original)
+    };
+    let mut gone: Vec<usize> = (0..lines.len()).filter(is_cut_error).collect();
+    let last = lines.iter().rposition(|line| !line.0.original.trim_ascii().is_empty())?;
+    if is_gone(&lines[last]) {
+        gone.extend((last.saturating_sub(LAST_LINES - 1)..=last).filter(|&at| is_gone(&lines[at])));
     }
-    let is_gone = |line: &Line| line.is_removed() && line.fate() != Fate::Merged;
-    let mut with_text = lines.iter().filter(|line| !line.0.original.trim_ascii().is_empty());
-    let lost_the_end = with_text.next_back().is_some_and(is_gone);
-    let cut_an_error = with_text
-        .any(|line| matches!(line.fate(), Fate::Cut { .. }) && signal::is_error(line.0.original));
-    if lost_the_end || cut_an_error { Err(Objection::NoReason) } else { Ok(()) }
+    gone.iter().for_each(|&at| lines[at].uncut());
+    Some(*gone.iter().min()?..=*gone.iter().max()?)
 }

@@ -1,7 +1,8 @@
 //! Turns a capture (a command line, its output and its status) into a smaller view.
 //!
 //! The engine is pure: it runs nothing and reads no file, clock or environment. Each piece of
-//! output is cleaned, marked by the chosen filters, rendered, and judged by the guard.
+//! output is cleaned, marked by the chosen filters, rendered and judged by the guard. The view is
+//! then fitted to the agent's cap.
 //!
 //! ```
 //! use tare_engine::{Settings, view};
@@ -13,24 +14,28 @@
 //! assert_eq!(view.text, b"waiting for the database [tare: 40 times]\n");
 //! ```
 
+mod block;
 mod budget;
 mod call;
+mod causes;
 mod choose;
 mod clean;
 mod colour;
 mod engine;
 mod file_text;
 mod filter;
-mod flood;
+mod fit;
 mod guard;
 mod line;
 mod pattern;
+mod piece;
 mod pipeline;
 mod plan;
 mod references;
 mod render;
 mod report;
 mod rules;
+mod settings;
 mod shapes;
 mod signal;
 mod signatures;
@@ -41,7 +46,7 @@ mod verify;
 pub use call::{Call, CallKind};
 pub use choose::unknown_program;
 pub use clean::plain_text;
-pub use engine::{Engine, Settings, View, view};
+pub use engine::{Engine, View, view};
 pub use filter::{Context, Filter};
 pub use guard::Objection;
 pub use line::{Line, Reason};
@@ -50,6 +55,7 @@ pub use references::{CallId, Candidate, Digest, EarlierText, Referring};
 pub use render::has_notes;
 pub use report::{Change, Report, Step};
 pub use rules::{Rule, RuleError, RuleFile};
+pub use settings::Settings;
 pub use tokens::estimate_tokens;
 pub use tools::{Tool, tools};
 pub use verify::{Check, built_in_checks};

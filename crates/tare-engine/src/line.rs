@@ -5,23 +5,38 @@ use std::fmt::{Display, Write};
 
 use bumpalo::Bump;
 
+use crate::block::{Mark, Report};
+
 /// What a cut removed, in the words of its note.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Reason {
     pub(crate) one: &'static str,
     pub(crate) many: &'static str,
-    pub(crate) is_gathered: bool,
+    pub(crate) note: Note,
+}
+
+/// Where the note for a cut stands.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Note {
+    InPlace,
+    Gathered,
+    /// Whoever made the cut writes the note.
+    Apart,
 }
 
 impl Reason {
     /// Each stretch that is cut gets its own note, where it stood.
     pub const fn in_place(one: &'static str, many: &'static str) -> Self {
-        Self { one, many, is_gathered: false }
+        Self { one, many, note: Note::InPlace }
     }
 
     /// All such cuts share one note, at the first of them. For items whose place tells nothing.
     pub const fn gathered(one: &'static str, many: &'static str) -> Self {
-        Self { one, many, is_gathered: true }
+        Self { one, many, note: Note::Gathered }
+    }
+
+    pub(crate) const fn noted_apart(one: &'static str, many: &'static str) -> Self {
+        Self { one, many, note: Note::Apart }
     }
 }
 
@@ -66,10 +81,28 @@ pub(crate) struct LineState<'a> {
     pub heading: Cell<Option<&'a str>>,
     /// A user's filter's name, and what it says in place of the lines that it cut.
     pub remark: Cell<Option<&'a (&'a str, &'a str)>>,
+    /// The latest thing that a filter has said of its place in the view's structure.
+    structure: Cell<Option<&'a Link<'a>>>,
     pub fate: Cell<Fate<'a>>,
     /// The filter that last changed it.
     pub author: Cell<usize>,
     arena: &'a LineArena,
+}
+
+/// Few lines have any structure, so it is a list that costs the others one pointer.
+struct Link<'a> {
+    structure: Structure<'a>,
+    earlier: Option<&'a Link<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Structure<'a> {
+    /// With its offset in the line's text.
+    Mark(usize, Mark),
+    Report(Report<'a>),
+    /// The line only lists a failed test, by its file and name.
+    Mention(&'a str, &'a str),
+    Legend(&'a str),
 }
 
 /// One line of cleaned output, without its line ending.
@@ -93,6 +126,7 @@ impl<'a> Line<'a> {
             section: Cell::new(None),
             heading: Cell::new(None),
             remark: Cell::new(None),
+            structure: Cell::new(None),
             fate: Cell::new(fate),
             author: Cell::new(0),
             arena,
@@ -162,6 +196,12 @@ impl<'a> Line<'a> {
         self.0.heading.set(Some(heading));
     }
 
+    /// Like [`head_with`](Self::head_with), for a heading that later ones do not end, because it
+    /// says how to read all that follows.
+    pub(crate) fn explain_with(self, legend: impl Display) {
+        self.add(Structure::Legend(self.store(legend)));
+    }
+
     /// Like [`head_with`](Self::head_with), for where output from another source begins, such as
     /// the next job in a log. Later filters never see lines from both sides of it together.
     pub fn begin_section(self, heading: impl Display) {
@@ -200,6 +240,73 @@ impl<'a> Line<'a> {
         self.0.heading.get().is_some()
     }
 
+    /// Says what starts at this line. It stays open.
+    pub(crate) fn mark(self, mark: Mark) {
+        self.mark_at(0, mark);
+    }
+
+    /// Like [`mark`](Self::mark), for a point inside the text that it shows.
+    pub(crate) fn mark_at(self, offset: usize, mark: Mark) {
+        self.add(Structure::Mark(offset, mark));
+    }
+
+    pub(crate) fn mark_after(self, mark: Mark) {
+        self.mark_at(usize::MAX, mark);
+    }
+
+    pub(crate) fn begin_report(self, report: Report<'a>) {
+        self.add(Structure::Report(report));
+    }
+
+    /// Says that it only lists a failed test, and so can go once a note names that test.
+    pub(crate) fn mentions(self, path: &'a str, name: impl Display) {
+        self.add(Structure::Mention(path, self.store(name)));
+    }
+
+    pub(crate) fn has_structure(self) -> bool {
+        self.0.structure.get().is_some()
+    }
+
+    /// The latest comes first.
+    pub(crate) fn marks(self) -> impl Iterator<Item = (usize, Mark)> {
+        self.structure().filter_map(|it| {
+            if let Structure::Mark(at, mark) = it { Some((at, mark)) } else { None }
+        })
+    }
+
+    pub(crate) fn report(self) -> Option<Report<'a>> {
+        self.structure()
+            .find_map(|it| if let Structure::Report(report) = it { Some(report) } else { None })
+    }
+
+    pub(crate) fn mention(self) -> Option<(&'a str, &'a str)> {
+        self.structure().find_map(|it| {
+            if let Structure::Mention(path, name) = it { Some((path, name)) } else { None }
+        })
+    }
+
+    pub(crate) fn legend(self) -> Option<&'a str> {
+        self.structure()
+            .find_map(|it| if let Structure::Legend(text) = it { Some(text) } else { None })
+    }
+
+    /// Undoes a cut. Marks inside what was left of the line no longer apply.
+    pub(crate) fn uncut(self) {
+        if matches!(self.fate(), Fate::Cut { left: Some(_), .. }) {
+            self.0.structure.set(None);
+        }
+        self.keep();
+    }
+
+    /// Undoes all that filters did to it.
+    pub(crate) fn restore(self) {
+        if self.is_edited() {
+            self.0.structure.set(None);
+        }
+        self.0.text.set(self.0.original);
+        self.uncut();
+    }
+
     /// Shows `message` as a note in `filter`'s name, if this line's cut stands.
     pub(crate) fn remark(self, filter: &str, message: &str) {
         self.0.remark.set(Some(self.0.arena.bump.alloc((self.store(filter), self.store(message)))));
@@ -215,6 +322,16 @@ impl<'a> Line<'a> {
 
     pub(crate) fn is_removed(self) -> bool {
         matches!(self.fate(), Fate::Noise | Fate::Merged | Fate::Cut { left: None, .. })
+    }
+
+    fn add(self, structure: Structure<'a>) {
+        let link = Link { structure, earlier: self.0.structure.get() };
+        self.0.structure.set(Some(self.0.arena.bump.alloc(link)));
+    }
+
+    fn structure(self) -> impl Iterator<Item = Structure<'a>> {
+        std::iter::successors(self.0.structure.get(), |link| link.earlier)
+            .map(|link| link.structure)
     }
 
     fn decide(self, fate: Fate<'a>) {

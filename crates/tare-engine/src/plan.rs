@@ -7,13 +7,13 @@ use tare_shell::CommandLine;
 
 use crate::choose::Choice;
 use crate::clean;
-use crate::engine::Settings;
 use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::guard::Objection;
 use crate::line::{Fate, Line, LineArena, Reason, for_open_runs};
 use crate::pipeline::{Stage, StageKind};
 use crate::report::Authorship;
+use crate::settings::Settings;
 use crate::shapes;
 
 /// What `| grep` picked is never noise: its absence would read as "no match".
@@ -75,6 +75,11 @@ impl Plan {
         lines.extend(clean::exact_lines(&piece[file.clone()], arena));
         lines.extend(clean::lines(&piece[file.end..], arena));
         lines
+    }
+
+    /// Whether the user has a filter or a pipeline for it, whose cuts are theirs to judge.
+    pub fn is_the_user_s(&self) -> bool {
+        !self.filters.is_empty() || self.stages.is_some()
     }
 
     /// Whether the user's pipeline for it has no stages.

@@ -1,18 +1,23 @@
 //! Writes marked lines as text. Every note is worded here.
 
+mod fitting;
 mod reference;
 
 use std::fmt::Write;
 
+pub(crate) use self::fitting::{ELLIPSIS, ErrorsLeftOut, FoldedFailures, Gap, alike_note};
 pub(crate) use self::reference::{Place, Reference, Source, Subject, reference_note};
-use crate::line::{Fate, Line, Reason};
+use crate::block::{Draft, Level, Mark};
+use crate::line::{Fate, Line, Note, Reason};
 use crate::tokens::estimate_tokens;
 
 /// About what a note's brackets and count cost, and what its handle adds.
 const NOTE_TOKENS: usize = 10;
 const HANDLE_TOKENS: usize = 9;
-/// Past this, a cut is worth its note and counting can stop.
-const AMPLE_TOKENS: usize = 100;
+/// A recall costs the agent a turn, so a view whose cuts spare less than this makes none.
+pub(crate) const LEAST_SPARED_TOKENS: usize = 100;
+/// Past this, a cut is worth making and counting can stop.
+const AMPLE_TOKENS: usize = 2 * LEAST_SPARED_TOKENS;
 
 /// The cuts that one phrase of a note stands for.
 #[derive(Clone)]
@@ -32,16 +37,23 @@ pub(crate) struct Renderer {
     /// Cuts whose note is not yet written, so that one note can span pieces.
     owed: Vec<Tally>,
     pub has_given_handle: bool,
-    pub has_cut_a_flood: bool,
+    /// Cuts have spared enough to be worth a recall, so a further one need only pay for its note.
+    pub has_paid: bool,
+    /// What the cuts of earlier pieces would have spared. A slow run brings them a few at a time.
+    forgone_tokens: usize,
+    /// The user's own filters make the cuts, and these stand if they pay for their notes.
+    is_the_user_s: bool,
 }
 
 impl Renderer {
-    pub fn new(handle: &str) -> Self {
+    pub fn new(handle: &str, is_the_user_s: bool) -> Self {
         Self {
             handle: handle.to_owned(),
             owed: Vec::new(),
             has_given_handle: false,
-            has_cut_a_flood: false,
+            has_paid: false,
+            forgone_tokens: 0,
+            is_the_user_s,
         }
     }
 
@@ -50,26 +62,48 @@ impl Renderer {
     }
 
     /// Renders `lines`, first undoing the cuts that are forbidden or not worth a note.
-    pub fn render(&mut self, lines: &[Line], may_cut: bool) -> Vec<u8> {
+    pub fn render(&mut self, lines: &[Line], may_cut: bool) -> Draft {
         let mut notes = self.settle_cuts(lines, may_cut).into_iter().peekable();
-        let mut out = Vec::new();
-        let (mut section, mut heading) = (None, None);
+        let mut out = Draft::default();
+        let (mut section, mut legend, mut heading) = (None, None, None);
+        let mut marks = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             if let Some(next) = line.0.section.get() {
-                (section, heading) = (Some(next), None);
+                (section, legend, heading) = (Some(next), None, None);
             }
             heading = line.0.heading.get().or(heading);
+            marks.clear();
+            if line.has_structure() {
+                legend = line.legend().or(legend);
+                marks.extend(line.marks());
+                marks.reverse();
+                marks.sort_by_key(|(at, mark)| (*at, !mark.closes()));
+                let closing = marks.extract_if(.., |(at, mark)| *at == 0 && mark.closes());
+                closing.for_each(|(_, mark)| out.mark(mark));
+            }
             let note = notes.next_if(|(at, _)| *at == index);
             let is_due = note.is_some() || !line.is_removed();
             if is_due {
-                self.write_heading(section.take(), &mut out);
-                self.write_heading(heading.take(), &mut out);
+                self.write_heading(section.take(), Level::Section, &mut out);
+                self.write_heading(legend.take(), Level::Legend, &mut out);
+                self.write_heading(heading.take(), Level::Shared, &mut out);
             }
             if !line.is_removed() {
-                self.write_note(&mut out);
-                write_line(*line, &mut out);
-            } else if let Some((filter, message)) = line.0.remark.get() {
-                out.extend(format!("[tare: filter {filter} says {message:?}]\n").bytes());
+                self.write_note(&mut out.text);
+                let start = out.text.len();
+                write_line(*line, &mut out.text);
+                let length = out.text.len() - start;
+                // A mark at the very end of the text belongs after the line break.
+                let offset = |at: usize| {
+                    if at > 0 && at >= length - line.0.ending.len() { length } else { at }
+                };
+                out.marks.extend(marks.iter().map(|&(at, mark)| (start + offset(at), mark)));
+            } else {
+                let holds = |mark: &Mark| mark.closes() || matches!(mark, Mark::Failure { .. });
+                marks.iter().map(|(_, mark)| *mark).filter(holds).for_each(|mark| out.mark(mark));
+                if let Some((filter, message)) = line.0.remark.get() {
+                    out.text.extend(format!("[tare: filter {filter} says {message:?}]\n").bytes());
+                }
             }
             if let Some((_, tally)) = note {
                 self.owe(tally);
@@ -78,11 +112,12 @@ impl Renderer {
         out
     }
 
-    fn write_heading(&mut self, heading: Option<&str>, out: &mut Vec<u8>) {
+    fn write_heading(&mut self, heading: Option<&str>, level: Level, out: &mut Draft) {
         if let Some(heading) = heading {
-            self.write_note(out);
-            out.extend(heading.as_bytes());
-            out.push(b'\n');
+            self.write_note(&mut out.text);
+            out.mark(Mark::Heading(level));
+            out.text.extend(heading.as_bytes());
+            out.text.push(b'\n');
         }
     }
 
@@ -96,24 +131,16 @@ impl Renderer {
     fn write_owed_note(&mut self, out: &mut Vec<u8>) {
         let phrases: Vec<String> = self.owed.drain(..).map(|tally| tally.phrase()).collect();
         let mut note = format!("[tare: cut {}", phrases.join(", "));
-        if !std::mem::replace(&mut self.has_given_handle, true) {
-            let _ = write!(note, "; tare recall {}", self.handle);
+        if let Some(handle) = self.take_handle() {
+            let _ = write!(note, "; tare recall {handle}");
         }
         start_line(out);
         out.extend(note.bytes().chain(*b"]\n"));
     }
 
-    /// The note for the middle of a flood. It always has the handle: an earlier note may be in it.
-    pub fn flood_note(&mut self, lines: u64, bytes: u64, spares_lines: bool) -> String {
-        self.has_given_handle = true;
-        self.has_cut_a_flood = true;
-        let size = format!("{} KB", bytes.div_ceil(1000));
-        let amount = if lines > 1 { format!("{lines} lines, {size}") } else { size };
-        let except = if spares_lines { ", but for the errors and headings below" } else { "" };
-        let handle = &self.handle;
-        format!(
-            "[tare: cut {amount}{except}; tare recall {handle} --grep PATTERN or --lines A-B]\n"
-        )
+    /// The handle, for a note that is written elsewhere, unless a note has given it already.
+    pub fn take_handle(&mut self) -> Option<String> {
+        (!std::mem::replace(&mut self.has_given_handle, true)).then(|| self.handle.clone())
     }
 
     fn owe(&mut self, tally: Tally) {
@@ -127,25 +154,24 @@ impl Renderer {
     }
 
     /// Returns the cuts that stand, each with the index of its first line.
-    fn settle_cuts(&self, lines: &[Line], may_cut: bool) -> Vec<(usize, Tally)> {
+    fn settle_cuts(&mut self, lines: &[Line], may_cut: bool) -> Vec<(usize, Tally)> {
         let (tallies, members) = tally_cuts(lines);
-        let mut handle_price = if self.has_given_handle { 0 } else { HANDLE_TOKENS };
         let gains: Vec<usize> = tallies.iter().map(|(_, tally)| tally.gain()).collect();
-        if gains.iter().sum::<usize>() > 2 * handle_price {
-            handle_price = 0;
-        }
-        let stands = |tally: usize| may_cut && gains[tally] > handle_price;
+        let gain: usize = gains.iter().sum();
+        let least = if self.is_the_user_s { 0 } else { LEAST_SPARED_TOKENS };
+        self.has_paid |= self.has_given_handle || self.forgone_tokens + gain >= least;
+        self.forgone_tokens += gain;
+        let is_shared = self.has_given_handle || gain > 2 * HANDLE_TOKENS;
+        let handle_price = if is_shared { 0 } else { HANDLE_TOKENS };
+        let stands = |tally: usize| may_cut && self.has_paid && gains[tally] > handle_price;
         for (line, tally) in members {
             if !stands(tally) {
-                lines[line].keep();
+                lines[line].uncut();
             }
         }
         tallies.into_iter().enumerate().filter(|(at, _)| stands(*at)).map(|(_, it)| it).collect()
     }
 }
-
-/// What follows the lines spared from a flood, where the text runs on unbroken.
-pub(crate) const END_OF_FLOOD: &str = "[tare: end of cut]\n";
 
 pub(crate) const NOTE_START: &str = "[tare: ";
 
@@ -163,7 +189,7 @@ pub(crate) fn gives_handle(view: &str, handle: &str) -> bool {
     view.contains(&format!("; tare recall {handle}"))
 }
 
-pub(crate) fn start_line(out: &mut Vec<u8>) {
+fn start_line(out: &mut Vec<u8>) {
     if out.last().is_some_and(|&byte| byte != b'\n') {
         out.push(b'\n');
     }
@@ -197,10 +223,14 @@ fn tally_cuts(lines: &[Line]) -> (Tallies, Vec<(usize, usize)>) {
             !line.is_removed() || line.0.heading.get().or(line.0.section.get()).is_some(),
         );
         let Fate::Cut { reason, items, left } = line.fate() else { continue };
+        if reason.note == Note::Apart {
+            continue;
+        }
         let known =
             latest.iter().find(|(known, _)| std::ptr::eq(*known, reason) || *known == reason);
-        let joined =
-            known.map(|&(_, at)| at).filter(|&at| reason.is_gathered || tallies[at].1.gap == gap);
+        let joined = known
+            .map(|&(_, at)| at)
+            .filter(|&at| reason.note == Note::Gathered || tallies[at].1.gap == gap);
         let at = joined.unwrap_or_else(|| {
             latest.retain(|(known, _)| *known != reason);
             latest.push((reason, tallies.len()));

@@ -51,7 +51,7 @@ pub enum Change {
     #[error("cut: {0}")]
     Cut(&'static str),
     /// Removed some of them, which the agent's cap had no room for.
-    #[error("cut: the middle, to fit the agent's cap")]
+    #[error("cut: the least useful lines, to fit the agent's cap")]
     Fitted,
     /// Left them, because a user's filter failed with this cause.
     #[error("failed: {0}")]

@@ -25,19 +25,6 @@ pub fn estimate_tokens(text: &[u8]) -> usize {
     cost.div_ceil(TOKEN)
 }
 
-/// A quicker estimate for long text, from evenly spaced samples.
-pub(crate) fn sample_tokens(text: &[u8]) -> usize {
-    const SAMPLES: usize = 32;
-    const SAMPLE_BYTES: usize = 128;
-    let stride = text.len() / SAMPLES;
-    if stride < 2 * SAMPLE_BYTES {
-        return estimate_tokens(text);
-    }
-    let samples = text.chunks_exact(stride).take(SAMPLES);
-    samples.map(|stretch| estimate_tokens(&stretch[..SAMPLE_BYTES])).sum::<usize>() * stride
-        / SAMPLE_BYTES
-}
-
 fn run(text: &[u8], belongs: impl Fn(&u8) -> bool) -> usize {
     text.iter().position(|byte| !belongs(byte)).unwrap_or(text.len())
 }

@@ -81,7 +81,7 @@ fn mark(step: &Step) -> Option<Mark> {
         Change::Noise => ("noise", None),
         Change::Reshaped => ("reshaped", None),
         Change::Cut(reason) => ("cut", Some(reason)),
-        Change::Fitted => ("cut", Some("the middle, to fit the agent's cap")),
+        Change::Fitted => ("cut", Some("the least useful lines, to fit the agent's cap")),
         _ => return None,
     };
     Some(Mark { fate, reason, by: step.by.clone() })

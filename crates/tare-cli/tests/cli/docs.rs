@@ -111,9 +111,9 @@ fn the_table_of_tools_is_current() {
 
 #[test]
 fn the_readme_shows_a_real_capture_and_its_view() {
-    let capture = read("fixtures/cargo-test/failing.txt");
+    let capture = read("fixtures/cargo-test/suite.txt");
     assert_quotes("README.md", capture.split_once("\n---\n").unwrap().1);
-    assert_quotes("README.md", &read("fixtures/cargo-test/failing.view"));
+    assert_quotes("README.md", &read("fixtures/cargo-test/suite.view"));
 }
 
 #[test]

@@ -63,16 +63,19 @@ fn a_faulty_plugin_costs_only_its_saving() {
             ),
             "out of range",
         ),
-        (
-            replying(r#"{"line": 0, "count": 10, "action": "noise"}"#),
-            "an error or a location was gone",
-        ),
     ];
     for (plugin, cause) in faults {
         let sandbox = sandbox(WITH_PLUGIN, &plugin);
         assert_eq!(sandbox.run("tare report"), sandbox.run("report"), "{plugin}");
         assert!(explained(&sandbox).contains(cause), "{plugin}: {}", explained(&sandbox));
     }
+}
+
+#[test]
+fn an_error_that_a_plugin_drops_is_restored() {
+    let sandbox = sandbox(WITH_PLUGIN, &replying(r#"{"line": 0, "count": 10, "action": "noise"}"#));
+    assert_eq!(sandbox.run("tare report").stdout, "error: one link is broken\n");
+    assert!(explained(&sandbox).contains("an error or a location was gone"));
 }
 
 #[test]

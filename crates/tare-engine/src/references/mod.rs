@@ -17,8 +17,8 @@ pub use self::listing::Digest;
 use self::listing::Listing;
 use self::naming::CallName;
 use crate::call::Call;
-use crate::engine::Settings;
 use crate::plan::Plan;
+use crate::settings::Settings;
 use crate::{guard, render};
 
 /// The tool calls and results that are in front of the model, in order.

@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::block::Mark;
 use crate::line::Line;
 
 /// No file's name is looked for past this many bytes of a line.
@@ -34,7 +35,7 @@ pub(crate) fn shrink(lines: &[Line], format: Format) {
     let hits = parse(lines, format);
     let folder = shared_folder(&hits);
     if let Some(first) = hits.iter().position(Option::is_some).filter(|_| !folder.is_empty()) {
-        lines[first].head_with(format_args!("…/ is {folder}"));
+        lines[first].explain_with(format_args!("…/ is {folder}"));
     }
     let mark = if folder.is_empty() { "" } else { "…/" };
     let hit_at = |index: usize| hits.get(index).copied().flatten();
@@ -51,6 +52,7 @@ pub(crate) fn shrink(lines: &[Line], format: Format) {
             }
             continue;
         };
+        line.mark(Mark::Quoted);
         let file = hit.file.strip_prefix(folder).unwrap_or(hit.file);
         let is_first = current.replace(hit.file) != Some(hit.file);
         let is_only = is_first && hit_at(index + 1).is_none_or(|next| next.file != hit.file);

@@ -2,6 +2,7 @@
 
 pub(crate) mod diagnostics;
 pub(crate) mod diff;
+pub(crate) mod failures;
 pub(crate) mod install;
 pub(crate) mod json;
 pub(crate) mod line_numbers;
@@ -21,8 +22,8 @@ pub(crate) fn shown_after(text: &str, shape: impl Fn(&[crate::line::Line])) -> S
     let arena = crate::line::LineArena::default();
     let lines = crate::clean::lines(text.as_bytes(), &arena);
     shape(&lines);
-    let mut renderer = crate::render::Renderer::new("3f9a1c");
-    let mut text = renderer.render(&lines, true);
+    let mut renderer = crate::render::Renderer::new("3f9a1c", true);
+    let mut text = renderer.render(&lines, true).text;
     renderer.write_note(&mut text);
     String::from_utf8(text).unwrap()
 }

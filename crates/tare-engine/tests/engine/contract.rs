@@ -9,10 +9,13 @@ use tare_engine::{Engine, Objection, Settings, estimate_tokens, view};
 use tare_shell::CommandLine;
 
 use crate::captures::{self, Fixture};
+use crate::planted;
 
 static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(captures::all);
 
 const ERROR: &[u8] = b"\nerror: the planted fault in ledger.rs:4711\n";
+
+const TOTALS: &[u8] = b"\n8123 failed, 9456 passed in 2.50s\n";
 
 /// What parsers trip over.
 const SHARDS: &[&[u8]] = &[
@@ -92,12 +95,19 @@ fn count(text: &[u8], needle: &str) -> usize {
     memchr::memmem::find_iter(text, needle).count()
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let usual = ProptestConfig::default();
+    ProptestConfig {
+        // `PROPTEST_CASES` scales every test alike.
+        cases: (usual.cases / 256 * cases).max(1),
         rng_seed: RngSeed::Fixed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap())),
         failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+        ..usual
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_view_is_never_larger_and_no_filter_panics(capture in capture(), splits in splits()) {
@@ -114,13 +124,27 @@ proptest! {
     }
 
     #[test]
-    fn an_error_is_shown_or_can_be_recalled(mut capture in capture(), at: Index, splits in splits()) {
-        let at = at.index(capture.output.len() + 1);
-        capture.output.splice(at..at, ERROR.iter().copied());
+    fn an_error_its_place_and_the_totals_stand_in_the_view_itself(
+        mut capture in capture(),
+        at in any::<[Index; 2]>(),
+        splits in splits(),
+        filler in select(vec![0, 400]),
+    ) {
+        for (at, planted) in at.into_iter().zip([TOTALS, ERROR]) {
+            // At the start of a line, so that one cannot land inside the other.
+            let starts = (0..=capture.output.len()).filter(|&at| at == 0 || capture.output[at - 1] == b'\n');
+            let at = *at.get(&starts.collect::<Vec<_>>());
+            capture.output.splice(at..at, planted.iter().copied());
+        }
+        let filler = planted::lines("routine", filler).into_bytes();
+        capture.output = [filler.as_slice(), &capture.output, b"\n", &filler].concat();
         let splits: Vec<_> = splits.into_iter().map(|(at, _)| (at, false)).collect();
-        let shown = streamed(&capture, &Settings::default(), &splits);
-        let is_shown = ["planted", "ledger.rs", "4711"].iter().all(|fact| count(&shown, fact) > 0);
-        prop_assert!(is_shown || count(&shown, "tare recall 3f9a1c") > 0);
+        let shown = streamed(&capture, &Settings { cap: 10_000, ..Settings::default() }, &splits);
+        let is_counted_out = count(&shown, "left out of this view") > 0;
+        for fact in ["planted fault", "ledger.rs", "4711"] {
+            prop_assert!(is_counted_out || count(&shown, fact) > 0, "{}", String::from_utf8_lossy(&shown));
+        }
+        prop_assert!(count(&shown, "8123 failed, 9456 passed") > 0, "{}", String::from_utf8_lossy(&shown));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Captured output, beside the view that it should get. `UPDATE_EXPECT=1` writes the views.
 
 use expect_test::expect_file;
-use tare_engine::{Settings, tools};
+use tare_engine::{Settings, tools, view};
 
 use crate::captures::{Fixture, all, is_selected};
 
@@ -36,7 +36,12 @@ fn each_tool_has_a_passing_and_a_failing_capture_and_shrinks_one() {
     for tool in tools().filter(|tool| is_selected(tool.name)) {
         let own = || fixtures.iter().filter(|fixture| fixture.tool == tool.name);
         let shrinks = |fixture: &Fixture| {
-            fixture.view(&Settings::default()).report.filters.iter().any(|name| name == tool.name)
+            // A short capture may have too little to cut until it is repeated.
+            [1, 8].into_iter().any(|times| {
+                let (output, code) = (fixture.output.repeat(times), Some(fixture.exit_code));
+                let view = view(&fixture.command, &output, code, "3f9a1c", &Settings::default());
+                view.report.filters.iter().any(|name| name == tool.name)
+            })
         };
         let needs = [
             (own().any(|fixture| fixture.exit_code == 0), "a passing capture"),

@@ -16,6 +16,13 @@ fn refused(ending: &str, exit_code: i32, mark: fn(Line)) -> Option<Objection> {
     view.report.objection
 }
 
+/// Like [`refused`], but returns the view, of which only some blocks are raw.
+fn mended(ending: &str, exit_code: i32, mark: fn(Line)) -> (String, Option<Objection>) {
+    let raw = lines("step", 30) + ending;
+    let view = view(&script(), raw.as_bytes(), Some(exit_code), "3f9a1c", &settings(mark));
+    (String::from_utf8(view.text).unwrap(), view.report.objection)
+}
+
 fn drop_all_but_done(line: Line) {
     if line.text() != "done" {
         line.noise();
@@ -23,24 +30,43 @@ fn drop_all_but_done(line: Line) {
 }
 
 #[test]
-fn a_filter_that_drops_an_error_is_stopped() {
-    let objection = refused("error: the ledger is locked\ndone\n", 0, drop_all_but_done);
-    assert_eq!(objection, Some(Objection::LostSignal("error: the ledger is locked".into())));
+fn an_error_or_a_location_that_a_filter_drops_comes_back_with_its_details_alone() {
+    for (lost, details) in
+        [("error: the ledger is locked", "  by nightly\n"), ("see src/cart.rs:41", "")]
+    {
+        let ending = format!("{lost}\n{details}done\n");
+        let expected = (ending.clone(), Some(Objection::LostSignal(lost.into())));
+        assert_eq!(mended(&ending, 0, drop_all_but_done), expected);
+    }
 }
 
 #[test]
-fn a_filter_that_drops_a_location_is_stopped() {
-    let objection = refused("see src/cart.rs:41\ndone\n", 0, drop_all_but_done);
-    assert_eq!(objection, Some(Objection::LostSignal("see src/cart.rs:41".into())));
-}
-
-#[test]
-fn a_filter_that_rewords_an_error_is_stopped() {
-    let objection = refused("KeyError: 'price'\n", 0, |line| match line.text() {
-        "KeyError: 'price'" => line.reshape("KeyError"),
-        _ => line.noise(),
+fn a_reworded_error_comes_back_with_the_lines_that_were_merged_into_it() {
+    let ending = "KeyError: 'price'\nin the cart\n";
+    let (view, objection) = mended(ending, 0, |line| match line.text() {
+        "KeyError: 'price'" => line.reshape("KeyError in the cart"),
+        "in the cart" => line.merged(),
+        _ => cut_routine(line),
     });
+    assert_eq!(view, format!("[tare: cut 30 steps; tare recall 3f9a1c]\n{ending}"));
     assert!(matches!(objection, Some(Objection::LostSignal(_))));
+}
+
+#[test]
+fn a_passing_test_that_is_named_like_an_error_turns_no_filter_off() {
+    for name in ["testReturnsError:", "testSays Error: none", "testAt Cart.swift:9"] {
+        let test = |name: &str| {
+            format!(
+                "Test Case '-[A.B {name}]' started.\nTest Case '-[A.B {name}]' passed (0.1 seconds).\n"
+            )
+        };
+        let raw = (0..50).map(|n| test(&format!("test{n}"))).collect::<String>() + &test(name);
+        let command = CommandLine::parse("swift test");
+        let view = view(&command, raw.as_bytes(), Some(0), "1", &Settings::default()).text;
+        let view = String::from_utf8(view).unwrap();
+        assert!(view.lines().count() <= 3, "{view}");
+        assert_eq!(view.contains("started"), view.contains("' passed"), "{view}");
+    }
 }
 
 #[test]
@@ -64,12 +90,18 @@ fn a_filter_that_panics_is_stopped() {
 
 #[test]
 fn a_failure_must_show_a_reason() {
-    let no_reason = Some(Objection::NoReason);
-    assert_eq!(refused("the disk is full\n", 1, |line| line.cut(&STEPS)), no_reason);
-    assert_eq!(refused("the disk is full\n", 1, |line| line.noise()), no_reason);
+    let (cut, drop): (fn(Line), fn(Line)) = (|line| line.cut(&STEPS), |line| line.noise());
     let all_but_done =
         |line: Line| if line.text() == "done" { line.keep() } else { line.cut(&STEPS) };
-    assert_eq!(refused("fatal: no disk\ndone\n", 1, all_but_done), no_reason);
+    for (ending, mark) in [
+        ("the disk is full\n", cut),
+        ("the disk is full\n", drop),
+        ("fatal: no disk\ndone\n", all_but_done),
+    ] {
+        let (view, objection) = mended(ending, 1, mark);
+        assert!(view.ends_with(ending) && !view.contains("step a "), "{view}");
+        assert_eq!(objection, Some(Objection::NoReason));
+    }
 }
 
 #[test]
@@ -99,9 +131,12 @@ fn the_explanation_names_the_objection() {
     let settings = Settings { explain: true, ..settings(|line| line.noise()) };
     let raw = lines("step", 3) + "fatal: no disk\n";
     let steps = view(&script(), raw.as_bytes(), Some(1), "3f9a1c", &settings).report.steps;
-    let expected = "lines 1-4        guard          shown raw: an error or a location was gone with no \
+    let expected = "line 4           guard          shown raw: an error or a location was gone with no \
         note: fatal: no disk";
-    assert_eq!(steps.iter().map(ToString::to_string).collect::<Vec<_>>(), [expected]);
+    assert_eq!(
+        steps.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [expected, "lines 1-3        planted        noise"]
+    );
 }
 
 #[test]

@@ -2,8 +2,11 @@
 #![cfg(test)]
 
 mod captures;
+mod ci_logs;
 mod contract;
+mod failures;
 mod file_text;
+mod fitting;
 mod fixtures;
 mod guard;
 mod notes;

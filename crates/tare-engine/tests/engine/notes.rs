@@ -105,3 +105,13 @@ fn the_explanation_gives_the_original_lines_of_each_change() {
         lines 11-15      repeats        reshaped"#]]
     .assert_eq(&report.steps.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
 }
+
+#[test]
+fn a_view_whose_cuts_would_spare_little_makes_none() {
+    let cuts = |passes: usize| {
+        let raw: String = (0..passes).map(|n| format!("(pass) basket > adds item {n}\n")).collect();
+        let command = CommandLine::parse("bun test");
+        view(&command, raw.as_bytes(), Some(0), "1", &Settings::default()).report.has_cuts
+    };
+    assert_eq!([cuts(8), cuts(16)], [false, true]);
+}

@@ -1,7 +1,6 @@
 //! Output that pauses, and output that floods.
 
-use tare_engine::{Engine, Settings, view};
-use tare_shell::CommandLine;
+use tare_engine::{Engine, Settings};
 
 use crate::planted::{cut_routine, lines, script, settings, shown};
 
@@ -30,37 +29,6 @@ fn one_note_spans_many_pieces() {
 }
 
 #[test]
-fn a_flood_keeps_its_start_its_errors_and_its_end_within_the_cap() {
-    let raw =
-        lines("early", 20_000) + "error: in the middle\n" + &lines("late", 20_000) + "the end\n";
-    let view = shown(&raw, 1, &Settings::default());
-    let (start, rest) = view.split_once("[tare: cut ").unwrap();
-    let (note, end) = rest.split_once("]\nerror: in the middle\n[tare: end of cut]\n").unwrap();
-    assert!(view.len() <= 30_000 && start.len() > 10_000 && end.len() > 10_000);
-    assert!(raw.starts_with(start) && raw.ends_with(end));
-    let cut = raw.lines().count() - start.lines().count() - end.lines().count() - 1;
-    assert!(
-        note.starts_with(&format!("{cut} lines")) && note.contains("tare recall 3f9a1c"),
-        "{note}"
-    );
-}
-
-#[test]
-fn what_follows_a_flood_s_cut_stands_under_its_own_heading() {
-    let file = |name: &str| {
-        let hit = |(n, text)| format!("{name}:{}:{text}\n", n + 1);
-        lines("let", 3000).lines().enumerate().map(hit).collect::<String>()
-    };
-    let raw =
-        file("first.rs") + "second.rs:7:error: here\n" + &file("second.rs") + &file("third.rs");
-    let command = CommandLine::parse("grep -rn nightly");
-    let view = view(&command, raw.as_bytes(), Some(0), "1", &Settings::default()).text;
-    let view = String::from_utf8(view).unwrap();
-    let spared = view.split_once("A-B]\n").unwrap().1.split_once("[tare: end of cut]").unwrap().0;
-    assert_eq!(spared, "second.rs\n7:error: here\nthird.rs\n");
-}
-
-#[test]
 fn an_endless_line_keeps_both_ends_and_whole_characters() {
     let raw = format!("begin {} error: too long", "añadir€ ".repeat(300_000));
     let view = shown(&raw, 1, &Settings::default());
@@ -84,17 +52,23 @@ fn many_pauses_leave_room_for_the_ending() {
 }
 
 #[test]
-fn a_long_run_that_is_never_quiet_leaves_room_for_the_ending() {
+fn a_long_run_that_is_never_quiet_shows_progress_and_leaves_room_for_the_ending() {
     let mut engine = engine(&Settings::default());
-    let mut view = Vec::new();
-    for burst in 0..45 {
-        engine.feed((lines("output", 500) + &format!("burst {burst} is over\n")).as_bytes());
+    let (mut view, mut silences) = (Vec::new(), 0);
+    for burst in 0..100 {
+        engine.feed((lines("output", 300) + &format!("burst {burst} is over\n")).as_bytes());
         view.extend(engine.release_progress());
-        assert!(view.ends_with(format!("burst {burst} is over\n").as_bytes()));
+        silences = if view.ends_with(format!("burst {burst} is over\n").as_bytes()) {
+            0
+        } else {
+            silences + 1
+        };
+        assert!(silences < 8);
     }
     engine.feed(b"error: at the very end\n");
+    engine.lower_cap(10_000);
     view.extend(engine.finish(Some(1)).text);
-    assert!(view.len() <= 30_000 && view.ends_with(b"error: at the very end\n"), "{}", view.len());
+    assert!(view.len() <= 10_000 && view.ends_with(b"error: at the very end\n"), "{}", view.len());
 }
 
 #[test]
@@ -106,4 +80,15 @@ fn nothing_is_cut_once_cuts_are_forbidden() {
     engine.forbid_cuts();
     engine.feed(late.as_bytes());
     assert!(engine.finish(Some(0)).text == late.as_bytes());
+}
+
+#[test]
+fn a_cap_that_is_lowered_at_the_end_holds_for_a_long_flood() {
+    let mut engine = engine(&Settings::default());
+    engine.feed((lines("output", 40_000) + "error: at the very end\n").as_bytes());
+    let mut view = engine.release_full();
+    assert!(view.starts_with(b"output a "));
+    engine.lower_cap(10_000);
+    view.extend(engine.finish(Some(1)).text);
+    assert!(view.len() <= 10_000 && view.ends_with(b"error: at the very end\n"), "{}", view.len());
 }

@@ -5,7 +5,7 @@ use expect_test::expect;
 use super::{answer, install_echoes, linked};
 use crate::support::{handle_in, install_flood, totals};
 
-const CARGO_TEST: &str = include_str!("../../../../../fixtures/cargo-test/failing.txt");
+const CARGO_TEST: &str = include_str!("../../../../../fixtures/cargo-test/suite.txt");
 
 #[test]
 fn under_the_name_tare_a_verb_is_the_program_of_that_name() {
@@ -50,7 +50,7 @@ fn test_and_pipe_filter_a_runners_output() {
     ] {
         let (code, view) = answer(&sandbox, script);
         assert!(
-            view.contains("8 passing tests") && view.contains("right: 150"),
+            view.contains("16 passing tests") && view.contains("right: 150"),
             "{script}: {view}"
         );
         assert_eq!(code, status);

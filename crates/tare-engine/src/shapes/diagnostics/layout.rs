@@ -4,43 +4,46 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::details::Detail;
 use super::{Diagnostic, Head};
+use crate::block::{Level, Mark};
 
 /// Diagnostics that say the same thing. Never empty.
 type Alike<'d, 'a> = Vec<&'d Diagnostic<'a>>;
 
-pub(super) fn shortest(run: &[Diagnostic]) -> String {
-    let mut text = by_file(run);
-    if run.iter().any(|diagnostic| diagnostic.head.path != run[0].head.path) {
-        // Readers expect the tool's order, so another must clearly pay.
-        let other = by_message(run);
-        if other.len() * 5 < text.len() * 4 {
-            text = other;
-        }
-    }
-    text.pop();
-    text
+pub(super) fn shortest<'a>(run: &[Diagnostic<'a>]) -> Page<'a> {
+    let page = by_file(run);
+    let has_other_files = run.iter().any(|diagnostic| diagnostic.head.path != run[0].head.path);
+    // Readers expect the tool's order, so another must clearly pay.
+    let pays = |other: &Page| other.text.len() * 5 < page.text.len() * 4;
+    has_other_files.then(|| by_message(run)).filter(pays).unwrap_or(page)
 }
 
-fn by_file(run: &[Diagnostic]) -> String {
+fn by_file<'a>(run: &[Diagnostic<'a>]) -> Page<'a> {
     let mut page = Page::default();
     for file in run.chunk_by(|a, b| a.head.path == b.head.path) {
         let groups = gather(file);
         // After a note about another file, a bare line number would be ambiguous.
         for section in groups.split_inclusive(|alike| points_elsewhere(alike[0])) {
-            page.push(&[file[0].head.path, if section.len() > 1 { ":\n" } else { ":" }]);
+            let is_headed = section.len() > 1;
+            page.mark(Mark::End(Level::Title));
+            page.mark(if is_headed { Mark::Heading(Level::Title) } else { Mark::Diagnostic });
+            page.push(&[file[0].head.path, if is_headed { ":\n" } else { ":" }]);
             for alike in section {
+                if is_headed {
+                    page.mark(Mark::Diagnostic);
+                }
                 page.push(&[&places(alike), ": ", alike[0].head.message, "\n"]);
                 page.push_details(alike, true);
             }
         }
     }
-    page.text
+    page
 }
 
-fn by_message(run: &[Diagnostic]) -> String {
+fn by_message<'a>(run: &[Diagnostic<'a>]) -> Page<'a> {
     let mut page = Page::default();
     for alike in gather(run) {
         let Head { path, message, .. } = alike[0].head;
+        page.mark(Mark::Diagnostic);
         if alike.iter().all(|diagnostic| diagnostic.head.path == path) {
             page.push(&[path, ":", &places(&alike), ": ", message, "\n"]);
             page.push_details(&alike, true);
@@ -48,11 +51,14 @@ fn by_message(run: &[Diagnostic]) -> String {
         }
         page.push(&[message, "\n"]);
         for (index, file) in alike.chunk_by(|a, b| a.head.path == b.head.path).enumerate() {
+            if index == 0 {
+                page.mark(Mark::Essential);
+            }
             page.push(&[" ", file[0].head.path, ":", &places(file), "\n"]);
             page.push_details(file, index == 0);
         }
     }
-    page.text
+    page
 }
 
 /// Joins each diagnostic to an earlier one that has the same message, labels and notes.
@@ -89,13 +95,18 @@ fn places(alike: &[&Diagnostic]) -> String {
 }
 
 #[derive(Default)]
-struct Page<'a> {
-    text: String,
+pub(super) struct Page<'a> {
+    pub text: String,
+    pub marks: Vec<(usize, Mark)>,
     last_code: Option<Detail<'a>>,
     help_texts: FxHashSet<&'a str>,
 }
 
 impl<'a> Page<'a> {
+    fn mark(&mut self, mark: Mark) {
+        self.marks.push((self.text.len(), mark));
+    }
+
     fn push(&mut self, parts: &[&str]) {
         self.text.extend(parts.iter().copied());
     }

@@ -6,6 +6,7 @@
 mod details;
 mod layout;
 
+use crate::block::{Level, Mark};
 use crate::line::Line;
 use details::Detail;
 
@@ -71,11 +72,14 @@ struct Diagnostic<'a> {
 /// source lines around the marked ones go.
 pub(crate) fn shrink(lines: &[Line], is_ours: impl Fn(&Head) -> bool) {
     // A heading says whose lines follow, so nothing may move across one.
-    for mut rest in lines.chunk_by(|_, next| !next.has_heading()) {
+    for mut rest in lines.chunk_by(|_, next| !next.has_heading() && next.legend().is_none()) {
         while !rest.is_empty() {
             let (run, length) = read_run(rest, &is_ours);
             if let Some((first, others)) = rest[..length].split_first() {
-                first.reshape(layout::shortest(&run));
+                let page = layout::shortest(&run);
+                first.reshape(page.text.trim_end_matches('\n'));
+                page.marks.iter().for_each(|&(at, mark)| first.mark_at(at, mark));
+                first.mark_after(Mark::End(Level::Title));
                 others.iter().for_each(|line| line.merged());
             }
             rest = &rest[length.max(1)..];

@@ -177,7 +177,7 @@ mod tests {
 
     fn assert_true_numbers(view: &str) {
         let (mut old, mut new) = (0, 0);
-        for line in view.lines().skip(1).filter(|line| !line.starts_with("[tare")) {
+        for line in view.lines().filter(|line| !line.starts_with(['[', 'd'])) {
             if let Some(header) = line.strip_prefix("@@ -") {
                 let (left, right) = header.trim_end_matches(".. @@").split_once(".. +").unwrap();
                 (old, new) = (left.parse().unwrap(), right.parse().unwrap());
@@ -196,13 +196,14 @@ mod tests {
             for lossless in [false, true] {
                 let settings = Settings { lossless, ..Settings::default() };
                 let text =
-                    view(&command, diff(marks).as_bytes(), Some(0), "3f9a1c", &settings).text;
+                    view(&command, diff(marks).repeat(4).as_bytes(), Some(0), "3f9a1c", &settings)
+                        .text;
                 let text = String::from_utf8(text).unwrap();
                 assert_true_numbers(&text);
                 let count = |mark: char| text.lines().filter(|line| line.starts_with(mark)).count();
-                assert_eq!(count('+'), marks.matches('+').count());
-                assert_eq!(count('-'), marks.matches('-').count());
-                assert_eq!(count(' ') == marks.matches(' ').count(), lossless, "{text}");
+                assert_eq!(count('+'), 4 * marks.matches('+').count());
+                assert_eq!(count('-'), 4 * marks.matches('-').count());
+                assert_eq!(count(' ') == 4 * marks.matches(' ').count(), lossless, "{text}");
             }
         }
     }

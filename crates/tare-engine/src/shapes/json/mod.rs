@@ -3,6 +3,7 @@
 //! A document that is longer than the engine's piece, or nests more than 64 deep, is treated as a
 //! fragment: it only loses its white space.
 
+mod blocks;
 mod layout;
 mod value;
 
@@ -57,7 +58,8 @@ fn shrink(lines: &[Line], boilerplate: Option<&'static Boilerplate>) {
         match pruned {
             // Every line is part of the cut, so that undoing it brings back the whole document.
             Some((left, Boilerplate { reason, .. }, fields)) => {
-                lines[0].shorten(left, reason, fields);
+                lines[0].shorten(&left, reason, fields);
+                blocks::mark(lines[0], &left);
                 lines[1..].iter().for_each(|line| line.cut_items(reason, 0));
             }
             None => replace(lines, &whole),
@@ -78,6 +80,7 @@ fn prune(value: &mut Value, boilerplate: &Boilerplate) -> usize {
 
 fn replace(lines: &[Line], text: &str) {
     lines[0].reshape(text);
+    blocks::mark(lines[0], text);
     lines[1..].iter().for_each(|line| line.merged());
 }
 

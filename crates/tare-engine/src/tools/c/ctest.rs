@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -18,6 +19,16 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| result(text)?.1.split_once("***Failed")?.0.split_whitespace().next(),
+        |text| {
+            result(text).is_some()
+                || text.trim_ascii_start().starts_with("Start ")
+                || text.contains("% tests passed")
+        },
+    );
     let ended: FxHashSet<_> =
         lines.iter().filter_map(|line| Some(result(line.text())?.0)).collect();
     test_run::shrink(lines, |text| {

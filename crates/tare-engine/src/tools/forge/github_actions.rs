@@ -1,5 +1,6 @@
 //! GitHub Actions logs, in which the job, the step and a timestamp stand before every line.
 
+use crate::block::{Level, Mark};
 use crate::line::{Line, Reason};
 use crate::pattern::Pattern;
 use crate::signal;
@@ -155,6 +156,8 @@ fn cut_housekeeping(log: &[Line]) {
             set_up_since = SET_UP_GROUPS.contains(&title).then_some(index);
             script_title = title.strip_prefix("Run ");
             line.edit(title);
+            let is_step = script_title.is_some();
+            line.mark(Mark::Heading(if is_step { Level::Step } else { Level::Banner }));
         } else if text == "##[endgroup]" {
             let group = &log[set_up_since.take().unwrap_or(index)..index];
             if !group.iter().any(|line| is_trouble(line.text())) {

@@ -3,9 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::packages;
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::shapes::diagnostics::Head;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -25,6 +27,7 @@ static EVENTS: Reason = Reason::gathered("progress event", "progress events");
 const NAMED_PASSES: usize = 4;
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     lines.iter().filter(|line| is_progress_event(line.text())).for_each(|line| line.cut(&EVENTS));
     drop_markers(lines);
     drop_repeated_verdicts(lines);
@@ -120,5 +123,26 @@ fn drop_repeated_verdicts(lines: &[Line]) {
         if is_repeated {
             line.merged();
         }
+    }
+}
+
+/// A test's log follows its result, or with `-v` its marker.
+fn mark_failures<'a>(lines: &[Line<'a>]) {
+    static FORMAT: Format = Format {
+        // Testify's assertions name their test.
+        part: |text| if text.contains("\tTest: ") { Part::Detail } else { Part::Message },
+        order: Order::ErrorFirst,
+    };
+    let failed =
+        |text: &'a str| result(text).filter(|(word, _)| *word == "FAIL").map(|(_, test)| test);
+    let tests: FxHashSet<_> = lines.iter().filter_map(|line| failed(line.text())).collect();
+    let title =
+        |text| failed(text).or(marker(text).map(|(_, test)| test)).filter(|it| tests.contains(it));
+    let ends = |text: &str| {
+        marker(text).or(result(text)).is_some()
+            || ["FAIL", "PASS", "ok  \t", "exit status "].iter().any(|it| text.starts_with(it))
+    };
+    if !tests.is_empty() {
+        failures::mark(lines, &FORMAT, title, ends);
     }
 }

@@ -2,9 +2,11 @@
 
 use super::results::{after_tick, is_script, without_duration};
 use super::{excerpts, spacing};
+use crate::block::{Format, Order};
 use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome, PASSING_TESTS};
 use crate::tools::Tool;
 
@@ -24,6 +26,7 @@ static CHATTER: Pattern = Pattern::new(concat!(
 ));
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     let mut is_in_run = false;
     test_run::shrink(lines, |text| {
         is_in_run = text.starts_with("bun test v") || (is_in_run && !text.starts_with("Ran "));
@@ -68,5 +71,27 @@ fn cut_emptied_header(file: &[Line]) {
     if is_file_header(header.text()) && cut > 0 && rest.get(cut).is_none_or(|next| next.is_blank())
     {
         header.cut_items(&PASSING_TESTS, 0);
+    }
+}
+
+/// A report stands above its test's result, and starts after the result or the file before it.
+fn mark_failures(lines: &[Line]) {
+    static FORMAT: Format = Format { part: failures::usual_part, order: Order::NameLast };
+    let is_result = |text: &str| {
+        ["(pass) ", "(fail) ", "(skip) ", "(todo) "].iter().any(|it| text.starts_with(it))
+    };
+    let mut start = None;
+    for (at, line) in lines.iter().enumerate() {
+        let text = line.text();
+        if let Some(test) = text.strip_prefix("(fail) ")
+            && let Some(first) =
+                start.and_then(|start| lines[start..at].iter().find(|it| !it.is_blank()))
+        {
+            failures::begin(*first, without_duration(test), &FORMAT);
+            lines.get(at + 1).copied().into_iter().for_each(failures::end);
+        }
+        if is_result(text) || is_file_header(text) {
+            start = Some(at + 1);
+        }
     }
 }

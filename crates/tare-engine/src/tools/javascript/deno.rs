@@ -3,6 +3,7 @@
 use super::results::without_duration;
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -17,6 +18,12 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| Some(text.split_once(" => ./")?.0),
+        |text| text.trim_ascii() == "FAILURES" || text.starts_with("FAILED | "),
+    );
     test_run::shrink(lines, |text| {
         let result = without_duration(text);
         if result == text {

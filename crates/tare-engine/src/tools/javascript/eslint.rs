@@ -33,7 +33,7 @@ fn filter(lines: &[Line], _: &Context) {
         let report: Vec<&Table> = report.iter().flatten().collect();
         let folder = shared_folder(&report);
         if !folder.is_empty() {
-            report[0].path.head_with(format_args!("[{folder}]"));
+            report[0].path.explain_with(format_args!("[{folder}]"));
         }
         report.iter().for_each(|table| table.spell_as_diagnostics(folder));
     }

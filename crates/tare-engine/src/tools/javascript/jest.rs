@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::results::{self, PASSING_FILES, after_tick, is_script};
 use super::{excerpts, spacing};
+use crate::block::Report;
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -19,6 +21,8 @@ pub(super) static TOOL: Tool = Tool {
     ..Tool::USUAL
 };
 
+const SECOND_REPORT: &str = "Summary of all failing tests";
+
 fn filter(lines: &[Line], context: &Context) {
     let is_jest = |line: &Line| {
         let text = line.text();
@@ -29,6 +33,7 @@ fn filter(lines: &[Line], context: &Context) {
     if context.invocations.is_empty() && !lines.iter().any(is_jest) {
         return;
     }
+    mark_failures(lines);
     merge_second_report(lines);
     for section in lines.chunk_by(|_, next| file_verdict(next.text()).is_none()) {
         shrink_file(section);
@@ -71,7 +76,7 @@ fn shrink_file(section: &[Line]) {
 
 /// After many files, Jest prints each failure again. A fragment may hold only that second copy.
 fn merge_second_report(lines: &[Line]) {
-    let is_title = |line: &Line| line.text() == "Summary of all failing tests";
+    let is_title = |line: &Line| line.text() == SECOND_REPORT;
     let Some(start) = lines.iter().position(is_title) else { return };
     let (first, rest) = lines.split_at(start);
     let Some(end) = rest.iter().position(|line| line.text().starts_with("Test Suites: ")) else {
@@ -80,5 +85,21 @@ fn merge_second_report(lines: &[Line]) {
     let shown: FxHashSet<&str> = first.iter().map(|line| line.text()).collect();
     if rest[1..end].iter().all(|line| line.is_blank() || shown.contains(line.text())) {
         rest[..end].iter().for_each(|line| line.merged());
+    }
+}
+
+fn mark_failures(lines: &[Line]) {
+    let mut is_restated = false;
+    for line in lines {
+        let text = line.text();
+        is_restated = text == SECOND_REPORT || is_restated && !text.starts_with("Test Suites: ");
+        match text.strip_prefix("  ● ") {
+            Some("Console") => failures::end(*line),
+            Some(name) => line.begin_report(Report { name, format: &failures::USUAL, is_restated }),
+            None if failures::is_flush(text) || file_verdict(text).is_some() => {
+                failures::end(*line)
+            }
+            None => {}
+        }
     }
 }

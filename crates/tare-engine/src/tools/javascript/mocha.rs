@@ -5,6 +5,7 @@ use super::spacing;
 use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -23,6 +24,7 @@ static TOTAL: Pattern = Pattern::new(r"^  \d+ passing \(\d+m?s?\)$");
 fn filter(lines: &[Line], context: &Context) {
     // Any script may print ticks, so the list must end in Mocha's total or be Mocha's alone.
     let total = lines.iter().rposition(|line| TOTAL.matches(line.text()));
+    mark_failures(&lines[total.unwrap_or(0)..]);
     let Some(end) = total.or(context.is_alone().then_some(lines.len())) else { return };
     let list = &lines[..end];
     test_run::shrink(list, |text| {
@@ -30,4 +32,17 @@ fn filter(lines: &[Line], context: &Context) {
     });
     results::cut_emptied_suites(list);
     spacing::close_gaps(list);
+}
+
+/// A title gives each suite a line, and ends with the test's name and a colon.
+fn mark_failures(reports: &[Line]) {
+    for (at, line) in reports.iter().enumerate() {
+        if line.indent() == 2 && failures::numbered_title(line.text()).is_some() {
+            let mut title = reports[at..].iter().take_while(|line| !line.is_blank()).take(8);
+            if let Some(last) = title.find_map(|line| line.text().strip_suffix(':')) {
+                let name = failures::numbered_title(last).unwrap_or(last.trim_ascii_start());
+                failures::begin(*line, name, &failures::USUAL);
+            }
+        }
+    }
 }

@@ -2,9 +2,12 @@
 
 use super::node::shrink_trace;
 use super::results::{after_tick, without_duration};
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
+use crate::shapes::failures;
 use crate::shapes::test_run::PASSING_TESTS;
+use crate::signal;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -17,6 +20,7 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     shrink_tap(lines);
     for_open_runs(lines, shrink_spec);
     for line in lines {
@@ -91,6 +95,38 @@ fn shrink_spec(lines: &[Line]) {
                 (Some(_), None) => line.cut(&PASSING_TESTS),
                 (None, _) => line.edit(without_duration(line.text())),
             }
+        }
+    }
+}
+
+fn mark_failures(lines: &[Line]) {
+    static FORMAT: Format = Format {
+        part: |text| match text.trim_ascii_start() {
+            field if field.starts_with("location: ") || field.starts_with("test at ") => {
+                Part::Detail
+            }
+            frame
+                if frame.ends_with(')')
+                    && frame.contains(" (")
+                    && signal::locations(frame).next().is_some() =>
+            {
+                Part::Frame
+            }
+            _ => failures::usual_part(text),
+        },
+        order: Order::ErrorFirst,
+    };
+    for (at, line) in lines.iter().enumerate() {
+        let text = line.text().trim_ascii_start();
+        let next = || lines.get(at + 1)?.text().strip_prefix("✖ ").map(without_duration);
+        let in_spec = || text.starts_with("test at ").then(next)?;
+        let in_tap = || Some(text.strip_prefix("not ok ")?.split_once(" - ")?.1);
+        match in_tap().or_else(in_spec) {
+            Some(name) => failures::begin(*line, name, &FORMAT),
+            None if ["ok ", "# ", "1..", "ℹ "].iter().any(|it| text.starts_with(it)) => {
+                failures::end(*line)
+            }
+            None => {}
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Playwright's `list` and `line` reporters.
 
 use super::{excerpts, spacing};
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, Reason};
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -22,6 +24,7 @@ static RESULT: Pattern = Pattern::new(r"^  (✓|ok|-) +\d+ (?:\[[^\]]+\] › )?\
 static PROGRESS: Pattern = Pattern::new(r"^\[\d+/\d+\] .*:\d+:\d+ › ");
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     test_run::shrink(lines, |text| {
         let [mark] = text.contains(" › ").then(|| RESULT.groups(text))??;
         Some(if mark == "-" { Outcome::Skipped } else { Outcome::Passed })
@@ -40,4 +43,20 @@ fn filter(lines: &[Line], _: &Context) {
     }
     excerpts::cut_context(lines);
     spacing::close_gaps(lines);
+}
+
+fn mark_failures(lines: &[Line]) {
+    static TOTAL: Pattern = Pattern::new(r"^  \d+ (?:failed|flaky|passed|skipped|interrupted)");
+    static FORMAT: Format = Format {
+        part: |text| {
+            let is_attachment = text.contains("test-results/") || text.contains("attachment #");
+            if is_attachment { Part::Detail } else { failures::usual_part(text) }
+        },
+        order: Order::ErrorFirst,
+    };
+    let title = |text| {
+        let test = failures::numbered_title(text).filter(|test| test.contains(" › "));
+        test.map(|test| test.trim_end_matches(['─', ' ']))
+    };
+    failures::mark(lines, &FORMAT, title, |text| TOTAL.matches(text));
 }

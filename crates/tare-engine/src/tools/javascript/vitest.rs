@@ -6,6 +6,7 @@ use super::results::{PASSING_FILES, after_tick, is_script, without_duration};
 use super::{excerpts, spacing};
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::PASSING_TESTS;
 use crate::shapes::traces::{self, Frame, Innermost};
 use crate::tools::Tool;
@@ -21,6 +22,7 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     shrink_results(lines);
     for trace in lines.split(|line| !is_frame(line.text())) {
         let frames = trace
@@ -112,4 +114,16 @@ fn shrink_layout(lines: &[Line]) {
             next.merged();
         }
     }
+}
+
+/// Tests that share an error have their titles one under another, above one report.
+fn mark_failures(lines: &[Line]) {
+    let mut follows_title = false;
+    let title = |text| {
+        let test = str::strip_prefix(text, " FAIL  ");
+        let is_first = !std::mem::replace(&mut follows_title, test.is_some());
+        test.filter(|_| is_first).map(|test| test.split_once(" > ").map_or(test, |(_, name)| name))
+    };
+    let ends = |text: &str| text.starts_with('⎯') || text.starts_with(" Test Files ");
+    failures::mark(lines, &failures::USUAL, title, ends);
 }

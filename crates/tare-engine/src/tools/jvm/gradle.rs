@@ -4,6 +4,7 @@ use super::javac;
 use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
@@ -44,6 +45,12 @@ const USUAL_TRIES: [&str; 4] = [
 ];
 
 fn filter(lines: &[Line], context: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| text.strip_suffix(" FAILED").filter(|test| test.contains(" > ")),
+        failures::is_flush,
+    );
     let opens = |text: &str| text == "> Compilation failed; see the compiler output below.";
     for opening in recap::drop_restated(lines, opens, str::is_empty) {
         opening.edit("> Compilation failed");

@@ -2,10 +2,12 @@
 
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::PASSING_TESTS;
 
 /// Cuts the classes where every test passed. The totals have no time, and so stay.
 pub(super) fn shrink(lines: &[Line]) {
+    failures::mark(lines, &failures::USUAL, failed_test, |text| text.starts_with('['));
     static PASSED: Pattern = Pattern::new(
         r"^(?:\[INFO\] )?Tests run: ([1-9]\d*), Failures: 0, Errors: 0, Skipped: 0, Time elapsed: ",
     );
@@ -25,4 +27,11 @@ pub(super) fn shrink(lines: &[Line]) {
             line.cut_items(&PASSING_TESTS, count);
         }
     }
+}
+
+/// The name in `[ERROR] sums(shop.CartTest)  Time elapsed: 0.002 s  <<< FAILURE!`.
+fn failed_test(text: &str) -> Option<&str> {
+    let result = text.strip_suffix("<<< FAILURE!").or_else(|| text.strip_suffix("<<< ERROR!"))?;
+    let test = result.trim_start_matches("[ERROR] ").split_once(" Time elapsed: ")?.0;
+    (!test.starts_with("Tests run: ")).then(|| test.trim_end_matches([' ', '-']))
 }

@@ -3,6 +3,7 @@
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::shapes::{diagnostics, recap, traces};
 use crate::tools::Tool;
@@ -42,6 +43,16 @@ const FRAMEWORKS: [&str; 7] =
     ["System.", "Microsoft.", "Xunit.", "NUnit.", "FluentAssertions.", "Moq.", "Newtonsoft."];
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| Some(text.strip_prefix("  Failed ")?.strip_suffix("s]")?.rsplit_once(" [")?.0),
+        |text| {
+            ["  Passed ", "  Skipped ", "[xUnit.net ", "Failed! ", "Test Run "]
+                .iter()
+                .any(|it| text.starts_with(it))
+        },
+    );
     recap::drop_restated(
         lines,
         |text| matches!(text, "Build succeeded." | "Build FAILED."),

@@ -1,8 +1,10 @@
 //! Elixir's Mix: compiling, fetching dependencies and ExUnit's runs.
 
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::install::{self, Step};
 use crate::shapes::test_run::PASSING_TESTS;
 use crate::tools::Tool;
@@ -18,6 +20,7 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], context: &Context) {
+    failures::mark(lines, &FAILURE, failed_test, failures::is_flush);
     drop_quiet_compilations(lines);
     cut_traced_tests(lines);
     if context.ran("mix deps.get") {
@@ -84,4 +87,21 @@ fn shrink_dependencies(lines: &[Line], context: &Context) {
             || (text.starts_with("* Getting ") && text.ends_with(" (Hex package)"));
         is_chatter.then_some(Step::Chatter)
     });
+}
+
+/// ExUnit gives the test's own place first, and its stack trace last.
+static FAILURE: Format = Format {
+    part: |text| match failures::usual_part(text) {
+        Part::Frame => Part::Detail,
+        _ if text.trim_ascii_start().starts_with("code: ") => Part::Detail,
+        _ if text.starts_with("       ") && (text.contains(".ex:") || text.contains(".exs:")) => {
+            Part::Frame
+        }
+        part => part,
+    },
+    order: Order::ErrorFirst,
+};
+
+fn failed_test(text: &str) -> Option<&str> {
+    failures::numbered_title(text).filter(|test| test.ends_with(')'))
 }

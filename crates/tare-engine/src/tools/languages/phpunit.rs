@@ -3,6 +3,7 @@
 use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
@@ -17,6 +18,12 @@ pub(super) static TOOL: Tool = Tool {
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| failures::numbered_title(text).filter(|test| test.contains("::")),
+        |text| matches!(text, "--" | "ERRORS!" | "FAILURES!") || text.starts_with("OK"),
+    );
     let opens = |text: &str| text == "Summary of non-successful tests:";
     let closes = |text: &str| matches!(text, "ERRORS!" | "FAILURES!") || text.starts_with("OK");
     recap::drop_restated(lines, opens, closes).into_iter().for_each(Line::merged);

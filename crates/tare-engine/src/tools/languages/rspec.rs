@@ -3,6 +3,7 @@
 use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::test_run::PASSING_TESTS;
 use crate::tools::Tool;
 
@@ -24,6 +25,7 @@ fn filter(lines: &[Line], context: &Context) {
     if context.has_flag(&["--dry-run"]) {
         return;
     }
+    mark_failures(lines);
     for run in lines.split_inclusive(|line| total(line.text()).is_some()) {
         let Some(total) = run.last().and_then(|line| total(line.text())) else { continue };
         let is_ending = |text| matches!(text, PENDING | "Failures:") || is_timing(text);
@@ -79,6 +81,22 @@ fn cut_passing_examples(lines: &[Line], total: usize) {
             gap.into_iter().for_each(|line| line.cut_items(&PASSING_TESTS, 0));
         }
         below = depth;
+    }
+}
+
+fn mark_failures(lines: &[Line]) {
+    // Pending examples are numbered too.
+    let mut is_pending = false;
+    let title = |text| {
+        is_pending = text == PENDING || is_pending && !failures::is_flush(text);
+        failures::numbered_title(text).filter(|_| !is_pending && !text.starts_with("     "))
+    };
+    failures::mark(lines, &failures::USUAL, title, failures::is_flush);
+    for line in lines {
+        let example = line.text().strip_prefix("rspec ").and_then(|it| it.split_once(" # "));
+        if let Some((place, name)) = example {
+            line.mentions(place.rsplit_once(':').map_or(place, |(path, _)| path), name);
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::diagnostics::{self, Head};
-use crate::shapes::test_run::{self, Outcome};
+use crate::shapes::test_run::{self, Outcome, PASSING_TESTS};
+use crate::signal;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -24,7 +25,13 @@ fn filter(lines: &[Line], _: &Context) {
             && let Some((name, _)) = test.split_once("' started")
             && pair[1].text().contains(name)
         {
-            pair[0].merged();
+            // A name that reads as an error or a place would have the guard restore it alone.
+            let is_alarming = signal::is_error(name) || signal::locations(name).next().is_some();
+            if is_alarming && pair[1].is_removed() {
+                pair[0].cut_items(&PASSING_TESTS, 0)
+            } else {
+                pair[0].merged()
+            }
         }
     }
     drop_restated_labels(lines);

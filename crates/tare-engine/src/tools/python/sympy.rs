@@ -2,6 +2,7 @@
 
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::PASSING_TESTS;
 use crate::tools::Tool;
 
@@ -19,6 +20,14 @@ const SETTINGS: &[&str] =
 const SEEDS: &[&str] = &["random seed: ", "hash randomization: "];
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &super::unittest::TRACEBACK,
+        |text| {
+            Some(text.strip_prefix('_')?.trim_matches(['_', ' '])).filter(|it| it.contains(".py:"))
+        },
+        |text| text.starts_with("___") || text.contains(" tests finished: "),
+    );
     let has_failed = lines.iter().any(|line| line.text().ends_with("[FAIL]"));
     let mut is_header = false;
     let mut file_start = None;

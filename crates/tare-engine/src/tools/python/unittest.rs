@@ -1,8 +1,11 @@
 //! The standard library's test runner, which Django's and many projects' own scripts use.
 
+use crate::block::{Format, Mark, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, cut_as_one};
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome, PASSING_TESTS};
+use crate::signal;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -22,9 +25,20 @@ fn filter(lines: &[Line], _: &Context) {
         let is_title = text.starts_with("FAIL: ") || text.starts_with("ERROR: ");
         let (before, after) = (&lines[..at], &lines[at + 1..]);
         if is_count && drop_rule(before, '-') {
+            failures::end(*line);
             after.iter().take(1).filter(|line| line.is_blank()).for_each(|line| line.noise());
         } else if is_title && drop_rule(before, '=') {
+            failures::begin(
+                *line,
+                text.split_once(": ").map_or(text, |(_, name)| name),
+                &TRACEBACK,
+            );
             // The first line of the test's docstring may stand between the title and its rule.
+            if let [docstring, rule, ..] = after
+                && is_rule(rule, '-')
+            {
+                docstring.mark(Mark::Quoted);
+            }
             after.iter().take(2).filter(|line| is_rule(line, '-')).for_each(|line| line.noise());
         } else if is_test(text) && after.first().is_some_and(|next| is_described_pass(next.text()))
         {
@@ -71,3 +85,13 @@ fn is_test(text: &str) -> bool {
 fn is_described_pass(text: &str) -> bool {
     text.strip_suffix(" ... ok").is_some_and(|description| !is_test(description))
 }
+
+/// A traceback as Python prints it, or as its own filter leaves it.
+pub(super) static TRACEBACK: Format = Format {
+    part: |text| match text.len() - text.trim_ascii_start().len() {
+        2 if signal::locations(text).next().is_some() => Part::Frame,
+        0 if !text.starts_with("Traceback (") => Part::Message,
+        _ => Part::Detail,
+    },
+    order: Order::ErrorLast,
+};

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -21,6 +23,7 @@ const RESULT: &str = "test result: ";
 const EMPTY_RESULT: &str = "test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; ";
 
 fn filter(lines: &[Line], _: &Context) {
+    mark_failures(lines);
     let has_run_tests = |line: &Line| is_result(line) && !line.text().starts_with(EMPTY_RESULT);
     let drops_empty_suites = lines.iter().any(has_run_tests);
     drop_spacing(lines);
@@ -157,4 +160,29 @@ fn is_quiet_progress(text: &str) -> bool {
     text.starts_with(['.', 'i'])
         && count
             .is_some_and(|(done, all)| done.parse::<u32>().is_ok() && all.parse::<u32>().is_ok())
+}
+
+/// How a test that panics is reported.
+pub(super) static PANIC: Format = Format {
+    part: |text| {
+        let is_call = || {
+            text.trim_ascii_start().split_once(": ").is_some_and(|(n, _)| n.parse::<u32>().is_ok())
+        };
+        match () {
+            () if text.contains("panicked at ") => Part::Frame,
+            () if is_call() || text.contains("RUST_BACKTRACE=") => Part::Detail,
+            () => failures::usual_part(text),
+        }
+    },
+    order: Order::PlaceFirst,
+};
+
+fn mark_failures(lines: &[Line]) {
+    // With `--show-output`, passing tests have reports too.
+    let mut has_passed = false;
+    let title = |text| {
+        has_passed = text == "successes:" || has_passed && text != "failures:";
+        section_name(text).filter(|_| !has_passed)
+    };
+    failures::mark(lines, &PANIC, title, |text| text == "failures:" || text.starts_with(RESULT));
 }

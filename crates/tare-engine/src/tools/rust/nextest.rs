@@ -3,6 +3,7 @@
 use super::cargo_test;
 use crate::filter::Context;
 use crate::line::{Line, Reason};
+use crate::shapes::failures;
 use crate::shapes::test_run::{self, Outcome};
 use crate::tools::Tool;
 
@@ -19,6 +20,16 @@ pub(super) static TOOL: Tool = Tool {
 static REPORT: Reason = Reason::gathered("line of libtest's report", "lines of libtest's report");
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &cargo_test::PANIC,
+        |text| text.strip_prefix("        FAIL [")?.rsplit(' ').next(),
+        |text| {
+            outcome(text).is_some()
+                || text.starts_with("     Summary [")
+                || text.starts_with("error: test run")
+        },
+    );
     test_run::shrink(lines, outcome);
     let mut failed_test = None;
     for line in lines.iter().filter(|line| line.is_open()) {

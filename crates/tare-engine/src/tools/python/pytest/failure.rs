@@ -1,5 +1,6 @@
 //! One failure's traceback, brought close to what `--tb=short` prints, with the arguments kept.
 
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, Reason, cut_as_one};
 use crate::shapes::traces::LIBRARY_FRAMES;
@@ -7,8 +8,16 @@ use crate::tools::python::traceback::{is_library, is_underline};
 
 static SOURCE: Reason = Reason::gathered("line of source", "lines of source");
 
-static SAME_FAILURE: Reason =
-    Reason::in_place("traceback, the same as the last", "tracebacks, the same as the last");
+pub(super) static FORMAT: Format = Format {
+    part: |text| match error_text(text) {
+        // These lines explain an assertion by the test's own expressions.
+        Some(error) if error.starts_with("+ ") && error.contains(" where ") => Part::Detail,
+        Some(_) => Part::Message,
+        None if location(text).is_some() => Part::Frame,
+        None => Part::Detail,
+    },
+    order: Order::ErrorLast,
+};
 
 const MARKER: &str = ">   ";
 /// The lines just before a test's failing one usually make the value that it checks.
@@ -23,44 +32,35 @@ struct Entry<'l, 'a> {
     marker: Option<usize>,
 }
 
-/// Shrinks a report's failures, in order.
-pub(super) struct Failures<'a> {
+/// Shrinks a report's failures.
+pub(super) struct Failures {
     wants_source: bool,
-    /// The places and messages of the last failure.
-    last: Vec<&'a str>,
 }
 
-impl<'a> Failures<'a> {
+impl Failures {
     pub fn new(context: &Context) -> Self {
         let flags = ["--tb=long", "--tb long", "--full-trace"];
         let wants_source = flags.iter().any(|flag| context.command.text.contains(flag));
-        Self { wants_source, last: Vec::new() }
+        Self { wants_source }
     }
 
     /// Starts at the first listing, since what comes before may be another command's output.
-    pub fn shrink_untitled(&mut self, body: &[Line<'a>]) {
+    pub fn shrink_untitled(&self, body: &[Line]) {
         let Some(marker) = body.iter().position(|line| line.text().starts_with(MARKER)) else {
             return;
         };
         self.shrink(&body[marker - listing(&body[..marker]).len()..]);
     }
 
-    pub fn shrink(&mut self, body: &[Line<'a>]) {
+    pub fn shrink(&self, body: &[Line]) {
         let entries = entries(body);
-        let errors = body.iter().filter_map(|line| error_text(line.text()));
-        let facts: Vec<&str> = entries.iter().map(|entry| entry.place).chain(errors).collect();
-        let is_repeat = facts == self.last && !self.wants_source && !shows_locals(&entries);
-        self.last = facts;
         if !self.wants_source {
             cut_unfinished_listing(body);
         }
         if entries.is_empty() {
             return;
         }
-        if is_repeat {
-            let lines = entries.iter().flat_map(|entry| entry.lines);
-            cut_as_one(&lines.copied().collect::<Vec<_>>(), &SAME_FAILURE);
-        } else if !self.wants_source {
+        if !self.wants_source {
             entries.iter().enumerate().for_each(|(index, entry)| entry.shrink(index == 0));
         }
         body.iter().filter(|line| is_decoration(line.text())).for_each(|line| line.noise());
@@ -144,15 +144,6 @@ fn entries<'l, 'a>(body: &'l [Line<'a>]) -> Vec<Entry<'l, 'a>> {
         }
     }
     entries
-}
-
-/// `--showlocals` puts values between the error and the place, and they differ from test to test.
-fn shows_locals(entries: &[Entry]) -> bool {
-    let below = entries.iter().filter_map(|entry| entry.lines.get(entry.marker? + 1..));
-    below
-        .flatten()
-        .map(|line| line.text())
-        .any(|text| !text.starts_with(['E', ' ']) && text.contains(" = "))
 }
 
 /// The two halves of `a.py:12: in name` or `a.py:12: KeyError`.

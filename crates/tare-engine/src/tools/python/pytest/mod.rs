@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::filter::Context;
 use crate::line::Line;
+use crate::shapes::failures;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -57,10 +58,11 @@ fn filter(lines: &[Line], context: &Context) {
         has_verdict: sections.iter().any(|section| section.kind == Kind::Verdict),
         wants_passes: context.command.text.contains("PASSED"),
     };
-    let mut failures = failure::Failures::new(context);
+    let failures = failure::Failures::new(context);
     let mut errors = FxHashSet::default();
     for &Section { kind, title, body } in &sections {
         if let Some(title) = title {
+            mark_title(title, kind);
             shorten_title(title);
         }
         match kind {
@@ -139,6 +141,21 @@ fn is_verdict(text: &str) -> bool {
     let has_count =
         count.parse::<u32>().is_ok() && OUTCOMES.iter().any(|word| rest.starts_with(word));
     (has_count && rest.contains(" in ")) || text.starts_with("no tests ran in ")
+}
+
+/// What a test printed is part of its report, and any other section ends that report.
+fn mark_title(title: Line, kind: Kind) {
+    match (kind, ruled(title.text())) {
+        (Kind::Failure, Some(('_', name))) => {
+            failures::begin(
+                title,
+                name.trim_start_matches("ERROR ").trim_start_matches("at "),
+                &failure::FORMAT,
+            );
+        }
+        (Kind::Captured, _) => {}
+        _ => failures::end(title),
+    }
 }
 
 fn shorten_title(line: Line) {

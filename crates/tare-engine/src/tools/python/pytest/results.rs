@@ -147,8 +147,13 @@ pub(super) fn shrink_summary(body: &[Line], errors: &FxHashSet<&str>, known: &Kn
             line.merged();
         } else if text.starts_with("PASSED ") && !known.wants_passes {
             line.cut(&PASSING_TESTS);
-        } else if summarised(text).is_some() {
+        } else if let Some(test) = summarised(text) {
             let repeat = text.split_once(" - ").filter(|(_, message)| is_shown(message));
+            if let Some((path, name)) = test.split_once("::")
+                && (repeat.is_some() || !text.contains(" - "))
+            {
+                line.mentions(path, name.replace("::", "."));
+            }
             is_repeating = repeat.is_some();
             line.reshape(repeat.map_or(text, |(test, _)| test));
         }

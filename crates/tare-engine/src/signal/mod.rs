@@ -1,9 +1,15 @@
 //! Recognises what must never vanish unannounced: errors and source locations.
 
+mod identity;
+mod severity;
+
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memchr3_iter;
+
+pub(crate) use self::identity::{hash_error, hash_family};
+pub(crate) use self::severity::{Severity, alarms, is_totals, severity};
 
 const ERROR_MARKS: [&str; 16] = [
     "error:",
@@ -39,7 +45,8 @@ pub(crate) fn error_marks(text: &[u8]) -> impl Iterator<Item = std::ops::Range<u
             text[..found.start()].iter().rev().take(64).take_while(|b| is_word_byte(b)).count();
         let next = text.get(found.end());
         let is_error = match ERROR_MARKS[found.pattern()] {
-            "Error:" | "Exception:" => next != Some(&b':'),
+            // A selector such as `-[Tests returnsError:]` is a name.
+            "Error:" | "Exception:" => !matches!(next, Some(b':' | b']' | b')')),
             "error[" | "error TS" | "not ok " => name == 0,
             "error:" => name == 0 && next != Some(&b':'),
             _ => name == 0 && !next.is_some_and(is_word_byte),
@@ -52,11 +59,45 @@ pub(crate) fn is_error(line: &str) -> bool {
     error_marks(line.as_bytes()).next().is_some()
 }
 
-/// Each file's name and line number, from `a.rs:12`, `a.ts(12,5)` and `"a.py", line 12`.
+/// Whether the line is itself an error, and does not just quote one, as source or a test's name may.
+pub(crate) fn is_error_report(line: &str) -> bool {
+    error_marks(line.as_bytes()).next().is_some_and(|mark| {
+        let before = line.get(..mark.start).unwrap_or_default();
+        let is_shouted = !line.as_bytes()[mark].iter().any(u8::is_ascii_lowercase);
+        let is_place = |text: &str| !text.contains(' ') && locations(before).next().is_some();
+        let is_module = before.ends_with('.') && !before.contains(' ');
+        !is_shouted
+            && (before.is_empty() || is_module || before.strip_suffix(": ").is_some_and(is_place))
+    })
+}
+
+/// A line of a file.
+#[derive(Clone, Copy, Hash)]
+pub(crate) struct Place<'a> {
+    pub path: &'a str,
+    pub line: &'a str,
+}
+
+/// Like [`locations`], with each file's folders.
+pub(crate) fn places(line: &str) -> impl Iterator<Item = Place<'_>> {
+    named_lines(line).map(|(before, _, line)| {
+        let path = before.rsplit([' ', '\t', '(', '[', '"', '\'', '=']).next().unwrap_or(before);
+        Place { path, line }
+    })
+}
+
+/// Each file's name and line number, from `a.rs:12`, `a.ts(12,5)`, `a.cs:line 12` and
+/// `"a.py", line 12`.
 pub(crate) fn locations(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    named_lines(line).map(|(_, name, number)| (name, number))
+}
+
+/// For each location: the text up to the end of its file's name, that name, and the line's number.
+fn named_lines(line: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     memchr3_iter(b':', b'(', b'"', line.as_bytes()).filter_map(move |at| {
         let (before, after) = line.split_at_checked(at)?;
-        let after = after.strip_prefix("\", line ").or_else(|| after.strip_prefix([':', '(']))?;
+        let after =
+            ["\", line ", ":line ", ":", "("].iter().find_map(|it| after.strip_prefix(it))?;
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         let (number, rest) = after.split_at_checked(digits).filter(|_| digits > 0)?;
         let past_columns = rest.trim_start_matches(|c: char| matches!(c, '0'..='9' | ',' | ' '));
@@ -67,7 +108,7 @@ pub(crate) fn locations(line: &str) -> impl Iterator<Item = (&str, &str)> {
         let (_, extension) = name.rsplit_once('.')?;
         let is_file =
             extension.len() <= 6 && extension.starts_with(|c: char| c.is_ascii_alphabetic());
-        (is_file && !is_call).then_some((name, number))
+        (is_file && !is_call).then_some((before, name, number))
     })
 }
 
@@ -86,7 +127,13 @@ mod tests {
         {
             assert!(is_error(line), "{line}");
         }
-        for line in ["Compiling thiserror v2", "test error::parses ... ok", "a XFAIL", "FAILURES"] {
+        for line in [
+            "Compiling thiserror v2",
+            "test error::parses ... ok",
+            "a XFAIL",
+            "-[A isError:]",
+            "FAILURES",
+        ] {
             assert!(!is_error(line), "{line}");
         }
     }

@@ -1,0 +1,286 @@
+//! Decides what is shown when not everything fits, most useful first.
+//!
+//! Shares are in percent of the room.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::errors::Errors;
+use super::outline::{Finding, Kind, Outline};
+use super::selection::Selection;
+use crate::signal::{self, Severity};
+
+const FIRST_LINES: usize = 3;
+const LAST_LINES: usize = 5;
+const OUTCOMES: usize = 12;
+/// When the errors cannot all fit, one of each family may take this much before the lead-up.
+const FAMILIES: usize = 50;
+/// The lines just before a failed step's end, which explain it when no error does.
+const LEAD_UP: usize = 22;
+const ONE_BLOCK: usize = 20;
+const HINTS_IN_FAILURE: usize = 15;
+const HINTS_IN_SUCCESS: usize = 6;
+const LANDMARKS: usize = 25;
+/// A gap this short spares little more than its note costs.
+const SHORT_GAP_BYTES: u64 = 120;
+/// The lead-up is shared among at most this many failed steps.
+const MOST_EXITS: usize = 4;
+/// How far around an error its place and its context are looked for, in rows.
+const ROWS_BEFORE: usize = 3;
+const ROWS_AFTER: usize = 8;
+
+pub(super) struct Room {
+    pub bytes: usize,
+    /// Of those, the most for what is neither an error nor its details.
+    pub filler: usize,
+    pub has_failed: bool,
+}
+
+struct Chooser<'s, 'o> {
+    selection: &'s mut Selection<'o>,
+    outline: &'o Outline,
+    errors: &'o Errors,
+    room: usize,
+    /// The rows where failed steps end, in order.
+    exits: Vec<usize>,
+}
+
+/// A finding, and how many of its family come before it.
+type Ranked<'o> = (usize, &'o Finding);
+
+pub(super) fn choose<'o>(
+    selection: &mut Selection<'o>,
+    outline: &'o Outline,
+    errors: &'o Errors,
+    room: &Room,
+) {
+    let exits = outline.findings.iter().filter(|finding| finding.severity == Severity::Exit);
+    let exits = exits.map(|finding| finding.row).collect();
+    let mut chooser = Chooser { selection, outline, errors, room: room.bytes, exits };
+    let ranked = chooser.rank();
+    let of = |wanted: fn(Severity) -> bool| -> Vec<Ranked> {
+        ranked.iter().copied().filter(|(_, finding)| wanted(finding.severity)).collect()
+    };
+    let has_failed = room.has_failed || !chooser.exits.is_empty();
+    let (all, end) = (room.bytes, outline.rows.len());
+
+    chooser.selection.take(end.checked_sub(1), usize::MAX);
+    chooser.take_each(&of(|it| it <= Severity::Totals), chooser.share(OUTCOMES));
+    chooser.selection.take_while((0..end).rev(), chooser.share_within(LAST_LINES, room.filler));
+    chooser.selection.take_while(0..end, chooser.share_within(FIRST_LINES, room.filler / 4));
+
+    let errors = of(Severity::is_error);
+    let families = errors.partition_point(|(nth, _)| *nth == 0);
+    let before = chooser.selection.clone();
+    if !chooser.take_each(&errors, all) {
+        *chooser.selection = before;
+        chooser.take_each(&errors[..families], chooser.share(FAMILIES));
+        if has_failed {
+            chooser.take_lead_up(chooser.share(LEAD_UP));
+        }
+        chooser.take_details(&errors[..families], chooser.share(ONE_BLOCK / 2));
+        chooser.take_each(&errors, all);
+    }
+    chooser.take_names(0, all);
+    if has_failed {
+        chooser.take_lead_up(chooser.share(LEAD_UP / 2).min(chooser.half_the_rest()));
+    }
+    chooser.take_details(&errors[..families], chooser.half_the_rest());
+
+    chooser.room = all.min(chooser.selection.used().saturating_add(room.filler));
+    chooser.share_out_names(chooser.half_the_rest());
+    chooser.take_each(&of(|it| it == Severity::FailedTest), chooser.half_the_rest());
+    chooser.take_details(&errors, chooser.half_the_rest());
+    chooser.share_out_names(chooser.half_the_rest());
+    let mut hints = of(|it| it >= Severity::Suspect);
+    hints.retain(|(nth, finding)| *nth == 0 || finding.is_block);
+    let share = if has_failed { HINTS_IN_FAILURE } else { HINTS_IN_SUCCESS };
+    chooser.take_each(&hints, chooser.share(share));
+    if !has_failed {
+        let landmarks = (0..end).filter(|&row| outline.rows[row].kind == Kind::Landmark);
+        chooser.selection.take(landmarks, chooser.share(LANDMARKS));
+    }
+    chooser.selection.close_gaps(SHORT_GAP_BYTES, chooser.half_the_rest());
+    chooser.fill(has_failed);
+    chooser.selection.close_gaps(SHORT_GAP_BYTES, chooser.selection.used());
+}
+
+impl<'o> Chooser<'_, 'o> {
+    /// The limit for a step that may take `percent` of the room.
+    fn share(&self, percent: usize) -> usize {
+        self.share_within(percent, usize::MAX)
+    }
+
+    fn share_within(&self, percent: usize, most: usize) -> usize {
+        self.room.min(self.selection.used() + most.min(self.room / 100 * percent))
+    }
+
+    fn half_the_rest(&self) -> usize {
+        self.room.min(self.selection.used().midpoint(self.room))
+    }
+
+    /// Each distinct finding, with one of every family before a second of any.
+    fn rank(&self) -> Vec<Ranked<'o>> {
+        let mut findings: Vec<_> = self.outline.findings.iter().collect();
+        findings.retain(|finding| !self.errors.is_shown(finding));
+        findings.sort_by_cached_key(|finding| (finding.severity, self.distance(finding)));
+        let mut seen = FxHashSet::default();
+        findings.retain(|finding| seen.insert(finding.identity));
+        let mut families = FxHashMap::<u64, usize>::default();
+        let number = |finding: &'o Finding| {
+            (*families.entry(finding.family).and_modify(|nth| *nth += 1).or_default(), finding)
+        };
+        let mut ranked: Vec<_> = findings.into_iter().map(number).collect();
+        ranked.sort_by_key(|(nth, _)| *nth);
+        ranked
+    }
+
+    /// The lesser, the likelier to matter. Of a tool's reports that is the first, which may have
+    /// caused the rest. Of loose lines it is the last before a failed step's end.
+    fn distance(&self, finding: &Finding) -> usize {
+        let (row, end) = (finding.row, self.outline.rows.len());
+        let next = self.exits.partition_point(|&exit| exit < row);
+        match self.exits.get(next) {
+            _ if finding.is_block => row - next.checked_sub(1).map_or(0, |last| self.exits[last]),
+            _ if finding.severity == Severity::Exit => end - row,
+            Some(exit) => exit - row,
+            None => 2 * end - row,
+        }
+    }
+
+    /// Takes each finding with its place, and says whether all of them fitted.
+    fn take_each(&mut self, findings: &[Ranked], limit: usize) -> bool {
+        /// After so many that do not fit, the room is taken to be full.
+        const MOST_MISSES: usize = 16;
+        let mut misses = 0;
+        for &(nth, finding) in findings {
+            if !self.selection.take(self.essentials(finding), limit) {
+                misses += 1;
+                if misses == MOST_MISSES {
+                    break;
+                }
+            } else if finding.is_block {
+                let notes = &self.outline.notes;
+                let next = notes.partition_point(|note| note.before_row <= finding.row);
+                if notes.get(next).is_some_and(|note| note.owner == Some(finding.row as u32)) {
+                    self.selection.take_note(next, 0, self.room);
+                }
+            } else if nth == 0
+                && !matches!(
+                    finding.severity,
+                    Severity::Exit | Severity::Totals | Severity::FailedTest
+                )
+                && self.errors.family_size(finding) > 2
+            {
+                self.selection.count_copies(finding.row, limit);
+            }
+        }
+        misses == 0
+    }
+
+    /// The rows that give a finding's message and its place.
+    fn essentials(&self, finding: &Finding) -> Vec<usize> {
+        let (outline, row) = (self.outline, finding.row);
+        let mut rows = vec![row];
+        let line_end = (row..outline.rows.len())
+            .find(|&at| outline.ends_line(at) || !finding.is_block && at > row);
+        rows.extend(line_end);
+        if finding.is_block {
+            rows.extend(outline.block(row).filter(|&at| outline.rows[at].kind == Kind::Essential));
+            return rows;
+        }
+        let text = |at: usize| String::from_utf8_lossy(outline.bytes(at));
+        let has_place = |&at: &usize| signal::places(&text(at)).next().is_some();
+        let Range { start, end } = self.context(finding);
+        if text(row).trim_ascii_end().ends_with(':') {
+            rows.extend((row + 1..end).take(1));
+        }
+        if finding.severity == Severity::Error && !has_place(&row) {
+            let above = || (start..row).rev().find(has_place);
+            let is_below_trace =
+                row > 0 && outline.bytes(row - 1).starts_with(b"  ") && !text(row).starts_with(' ');
+            let below = || (row + 1..end).find(has_place);
+            rows.extend(if is_below_trace {
+                above().or_else(below)
+            } else {
+                below().or_else(above)
+            });
+        }
+        rows
+    }
+
+    /// The rows around a finding that explain it.
+    fn context(&self, finding: &Finding) -> Range<usize> {
+        let row = finding.row;
+        match finding.severity {
+            _ if finding.is_block => self.outline.block(row),
+            Severity::Logged => row..self.outline.block(row).end.min(row + ROWS_AFTER),
+            _ => row.saturating_sub(ROWS_BEFORE)..self.outline.rows.len().min(row + 1 + ROWS_AFTER),
+        }
+    }
+
+    fn take_details(&mut self, findings: &[Ranked], limit: usize) {
+        for (_, finding) in findings {
+            if !self.selection.is_taken[finding.row] {
+                continue;
+            }
+            let (rows, limit) = (self.context(finding), limit.min(self.share(ONE_BLOCK)));
+            if finding.is_block {
+                // Scraps of a report cost more in notes than they tell.
+                if !self.selection.take(rows.clone(), limit) && limit == self.share(ONE_BLOCK) {
+                    self.selection.take_ends(rows, limit);
+                }
+            } else {
+                self.selection.take_while(finding.row..rows.end, limit);
+                self.selection.take_while((rows.start..finding.row).rev(), limit);
+            }
+        }
+    }
+
+    /// Takes the notes whose failure is shown, each with up to `bytes` of names.
+    fn take_names(&mut self, bytes: usize, limit: usize) -> bool {
+        let mut fits = true;
+        for (at, note) in self.outline.notes.iter().enumerate() {
+            let owner = note.owner.map(|owner| owner as usize);
+            let is_orphan = owner.is_some_and(|row| {
+                !self.selection.is_taken[row] && self.outline.rows[row].kind == Kind::Essential
+            });
+            fits &= is_orphan || self.selection.take_note(at, bytes, limit);
+        }
+        fits
+    }
+
+    /// Gives every note the same room for names, as much as fits.
+    fn share_out_names(&mut self, limit: usize) {
+        let mut bytes = 64;
+        while self.take_names(bytes, limit) && bytes < limit {
+            bytes += bytes / 2;
+        }
+    }
+
+    /// Takes the lines above each failed step's end, or else above the output's.
+    fn take_lead_up(&mut self, limit: usize) {
+        let mut ends: Vec<usize> = self.exits.iter().rev().take(MOST_EXITS).copied().collect();
+        if ends.is_empty() {
+            ends.push(self.outline.rows.len());
+        }
+        for (done, &end) in ends.iter().enumerate() {
+            let used = self.selection.used();
+            let share = limit.saturating_sub(used) / (ends.len() - done);
+            self.selection.take_while((0..end).rev(), used + share);
+        }
+    }
+
+    /// Spends what is left on the start and the end. After a failure the end tells more.
+    fn fill(&mut self, has_failed: bool) {
+        let (used, end) = (self.selection.used(), self.outline.rows.len());
+        let start_share = self.room.saturating_sub(used) / if has_failed { 6 } else { 2 };
+        self.selection.take_while(0..end, used + start_share);
+        if has_failed {
+            self.take_lead_up(self.room);
+        }
+        self.selection.take_while((0..end).rev(), self.room);
+        self.selection.take_while(0..end, self.room);
+    }
+}

@@ -1,0 +1,142 @@
+//! Ranks a line by what it says about a failure, for when not every line fits.
+//!
+//! This is looser than [`is_error`](super::is_error), since a wrong guess only spends some room.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use crate::pattern::Pattern;
+
+/// The most important comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Severity {
+    /// A step or a build ended in failure. The reason is usually just above.
+    Exit,
+    /// Counts of tests or errors.
+    Totals,
+    /// A failed test's report, or a compiler's or linter's error.
+    Report,
+    Error,
+    /// A program logged an error, which passing tests do too.
+    Logged,
+    /// Names a failed test and gives no reason.
+    FailedTest,
+    /// Has a word of trouble, such as "cannot".
+    Suspect,
+    Warning,
+}
+
+impl Severity {
+    /// Whether a view must show it or count it as left out.
+    pub fn is_error(self) -> bool {
+        (Self::Report..=Self::Logged).contains(&self)
+    }
+}
+
+/// Every line that has a severity holds one of these. Most lack their first letter, to match
+/// either case.
+#[rustfmt::skip]
+const STEMS: &[&str] = &[
+    "rror", "ERR", "fail", "Fail", "FAIL", "atal", "FATAL", "CRITICAL", "xception", "anic", "ssert",
+    "arning", "WARN", "annot ", "ould not", "ouldn't", "nable to", "enied", "efused", "imed out",
+    "imeout", "ot found", "o such ", "ndefined", "illed", "borted", " fault", "not ok ", "xit code",
+    "xit status", "xited with", " passed", " passing", " problem", "Sanitizer", "DATA RACE",
+    ": *** ", "\nE   ", "o space left", "ut of memory", "Traceback", "nvalid", "xpected",
+    "✗", "✕", "✘", "✖", "×", "❌", "●",
+];
+
+/// The offsets of the words that make a line worth ranking. One search spares most lines the rest.
+pub(crate) fn alarms(text: &[u8]) -> impl Iterator<Item = usize> {
+    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(aho_corasick::MatchKind::LeftmostFirst);
+        builder.build(STEMS).expect("a few short strings fit")
+    });
+    SEARCH.find_iter(text).map(|found| found.end() - 1)
+}
+
+pub(crate) fn severity(line: &str) -> Option<Severity> {
+    static PASSED: Pattern = Pattern::new(
+        r"^\s*(?:✓|✔|√|ok\s|PASS\b|--- PASS|=== (?:RUN|CONT|PAUSE|NAME)|\(pass\)|\[ +(?:OK|RUN) +\]|Passed \S+ \[)|\bPASSED\b|\.\.\. ok$|' (?:passed|started)",
+    );
+    static EXIT: Pattern = Pattern::new(
+        r"(?:completed|failed|[Ee]xited) with (?:exit )?(?:code|status):? (?:exit status )?[1-9]|^The command .* exited with [1-9]|Job failed|returned (?:exit code|a non-zero code:) [1-9]|^\S*make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^##\[error\]The (?:operation was canceled|job|action|process)",
+    );
+    static FAILED_TEST: Pattern = Pattern::new(
+        r"^\s*(?:(?:--- FAIL:|FAILED|FAIL|ERROR|\[ +FAILED +\])\s+\S+(?:\s+\(?[\d.]+ ?m?s\)?)?|(?:test )?\S+ (?:\.\.\. )?FAILED(?: +\[ *\d+%\])?|(?:✕|✘|×|\(fail\)) .*)\s*$",
+    );
+    static LOGGED: Pattern = Pattern::new(
+        r#"^.{0,40}\d\d:\d\d:\d\d.{0,80}\b(?:ERROR|ERR|CRITICAL)\b|level"?[=:] ?"?(?:error|fatal)|^\s*console\.error"#,
+    );
+    static ERROR: Pattern = Pattern::new(
+        r"##\[error\]|^E   +\S|\[(?:error|Error|FAIL)\]|(?:^|[:)\d] +)(?:error|Error|ERROR) +\S|^\s*(?:npm|CMake|[Ff]atal|PHP \w+) [Ee]rror\b|^\s*[\w.$]+(?:Error|Exception)(?:$| \[\w+\]:)|^\s*(?:Caused by|Fatal|FAILURE|Failure|Failed):|^Exception in thread |undefined (?:reference to|symbol)|command not found|Assertion .* failed|Sanitizer: |WARNING: DATA RACE|No space left|[Oo]ut of memory|\bKilled$|^Aborted|: Failure$|recorded an issue|^\s*(?:✗|✖|❌|●) ",
+    );
+    static WARNING: Pattern = Pattern::new(r"[Ww]arning\b|\bWARN(?:ING)?\b");
+    static SUSPECT: Pattern = Pattern::new(
+        r"(?i)(?:^|[\s\[(])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception|panic|cannot|could not|couldn't|unable to|denied|refused|timed out|timeout|not found|no such|undefined|killed|aborted|invalid|(?:un)?expected|traceback|exit (?:code|status))(?:$|[\s:,!)\]]|\.(?:\s|$))",
+    );
+    Some(match () {
+        () if EXIT.matches(line) => Severity::Exit,
+        () if is_totals(line) => Severity::Totals,
+        () if PASSED.matches(line) => return None,
+        () if FAILED_TEST.matches(line) => Severity::FailedTest,
+        () if LOGGED.matches(line) => Severity::Logged,
+        () if super::is_error(line) || ERROR.matches(line) => Severity::Error,
+        () if WARNING.matches(line) => Severity::Warning,
+        () if SUSPECT.matches(line) => Severity::Suspect,
+        () => return None,
+    })
+}
+
+/// Whether it sums up a run, as `2 failed, 5 passed` and `Found 3 errors.` do.
+pub(crate) fn is_totals(line: &str) -> bool {
+    static TOTALS: Pattern = Pattern::new(
+        r"^[^a-zA-Z\d]*(?:(?:Tests?|Test Suites|Test Files|Found|Summary \[.*\]|test result: \w+\.):? +)?(?:\d+%? [a-z ]{3,20}[,:;] +)?\d+%? (?:tests )?(?:passed|failed|passing|failing|errors?|failures?|problems?)(?:$|[,;.]| [(|]| in | generated)|Tests run: \d+, Failures|^FAILED \(\w+=\d|^FAIL\t|^Tests: \d+, Assertions|Executed \d+ tests?, with|^(?:Failed|Passed)! +- Failed:",
+    );
+    TOTALS.matches(line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Severity::*;
+    use super::*;
+
+    #[test]
+    fn lines_are_found_and_ranked_by_what_they_say() {
+        for (line, expected) in [
+            ("##[error]Process completed with exit code 2.", Exit),
+            ("make[1]: *** [Makefile:4: all] Error 1", Exit),
+            ("ERROR: Job failed: exit code 1", Exit),
+            ("===== 3 failed, 9 passed in 0.2s =====", Totals),
+            ("Tests:       3 failed, 16 passed, 20 total", Totals),
+            ("test result: FAILED. 8 passed; 2 failed; 1 ignored", Totals),
+            ("13 examples, 2 failures, 1 pending", Totals),
+            ("Found 12 errors in 3 files.", Totals),
+            ("E   assert 3 == 4", Error),
+            ("main.c:(.text+0x9): undefined reference to `pop'", Error),
+            ("  12:5  error  'a' is not defined  no-undef", Error),
+            ("FAILED tests/a.py::test_b - KeyError: 'price'", Error),
+            ("2026-03-02 10:00:01 ERROR pool: lost a connection", Logged),
+            ("FAILED tests/a.py::test_b", FailedTest),
+            ("--- FAIL: TestTotal (0.01s)", FailedTest),
+            ("rm: cannot remove 'a': Permission denied", Suspect),
+            ("a.c:3:1: warning: unused variable", Warning),
+        ] {
+            assert!(alarms(format!("\n{line}").as_bytes()).next().is_some(), "{line}");
+            assert_eq!(severity(line), Some(expected), "{line}");
+        }
+    }
+
+    #[test]
+    fn names_that_hold_such_words_have_no_rank() {
+        for line in [
+            "  ✓ throws TypeError: no price",
+            "tests/test_errors.py::test_failed_login PASSED",
+            "Compiling thiserror v2.0.1",
+            "cc -Werror -c src/error.c",
+        ] {
+            assert_eq!(severity(line), None, "{line}");
+        }
+    }
+}
