@@ -14,6 +14,11 @@ type Row<'a> = (Line<'a>, Vec<&'a str>);
 
 /// Tables drawn with rules and bars, as database shells and `rich` draw them.
 pub(crate) fn shrink_boxed(lines: &[Line]) {
+    shrink_boxed_with_margin(lines, 1);
+}
+
+/// Like [`shrink_boxed`], for a tool that puts `margin` spaces between a bar and a value.
+pub(crate) fn shrink_boxed_with_margin(lines: &[Line], margin: usize) {
     for block in lines.chunk_by(|a, b| is_boxed(a.text()) && is_boxed(b.text())) {
         let Some(rule) =
             block.iter().position(|line| is_rule(line.text()) && !joints(*line).is_empty())
@@ -41,9 +46,7 @@ pub(crate) fn shrink_boxed(lines: &[Line]) {
         let has_header = is_whole && !parts_rows && is_headed;
         // Without a frame the last column is not padded, so any spaces at its end are a value's.
         let is_framed = rows[0].0.text().ends_with(BARS);
-        let cells = rows.iter().flat_map(|(_, cells)| cells).filter(|cell| !cell.trim().is_empty());
-        let margin = cells.map(|cell| cell.len() - cell.trim_start_matches(' ').len()).min();
-        unpad_cells(&mut rows, usize::from(is_headed), margin.unwrap_or(0), is_framed);
+        unpad_cells(&mut rows, usize::from(is_headed), margin, is_framed);
         for (index, rule) in rules.iter().enumerate() {
             if parts_rows && (1..rules.len() - 1).contains(&index) {
                 rule.reshape("--")
@@ -170,7 +173,7 @@ fn unpad_cells(rows: &mut [Row], header_rows: usize, margin: usize, is_last_padd
         let is_figures = is_right_aligned(values.filter(|value| !value.is_empty()));
         let is_padded = is_last_padded || column + 1 < width;
         for cell in body.iter_mut().map(|(_, cells)| &mut cells[column]) {
-            let value = cell.get(margin..).unwrap_or_default();
+            let value = (0..margin).fold(*cell, |rest, _| rest.strip_prefix(' ').unwrap_or(rest));
             *cell = match () {
                 () if is_figures => value.trim_ascii(),
                 () if is_padded || value.trim_ascii().is_empty() => value.trim_ascii_end(),

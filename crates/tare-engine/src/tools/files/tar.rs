@@ -2,8 +2,9 @@
 
 use tare_shell::Invocation;
 
+use super::ls;
 use crate::filter::Context;
-use crate::line::Line;
+use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::paths::{self, Row};
 use crate::shapes::table;
@@ -12,7 +13,7 @@ use crate::tools::{Tool, Turn};
 pub(super) static TOOL: Tool = Tool {
     name: "tar",
     summary: "Padding; folders, said once",
-    commands: &["tar"],
+    commands: &["bsdtar", "gtar", "tar"],
     turn: Turn::Last,
     prints_file_text: |tar| has_option(tar, "-O", "--to-stdout"),
     filter,
@@ -24,9 +25,17 @@ fn filter(lines: &[Line], context: &Context) {
     let names = |tar| has_option(tar, "-t", "--list") || has_option(tar, "-v", "--verbose");
     if context.invocations.iter().any(is_long) {
         paths::shrink_rows(lines, long_row);
+        // BSD's tar lists as `ls -l` does.
+        for_open_runs(lines, ls::long::shrink);
     } else if context.invocations.iter().any(names) {
+        // BSD's tar puts a letter before each name, and an error after it.
+        for verb in ["a ", "x "] {
+            let name = |text| str::strip_prefix(text, verb).filter(|name| !name.contains(' '));
+            paths::gather(lines, verb.trim_ascii_end(), name);
+        }
         // Without its invocations, only what is evidently a path counts as one.
-        paths::shrink(lines, &Context { invocations: &[], ..*context });
+        let context = Context { invocations: &[], ..*context };
+        for_open_runs(lines, |lines| paths::shrink(lines, &context));
     }
 }
 

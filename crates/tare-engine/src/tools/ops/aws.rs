@@ -13,7 +13,7 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, _| {
         lines.iter().filter(|line| is_meter(line.text())).for_each(|line| line.noise());
         for_open_runs(lines, json::compact);
-        for_open_runs(lines, table::shrink_boxed);
+        for_open_runs(lines, |lines| table::shrink_boxed_with_margin(lines, 2));
         for_open_runs(lines, logs::shrink);
     },
     ..Tool::USUAL

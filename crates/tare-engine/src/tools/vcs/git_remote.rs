@@ -1,7 +1,8 @@
 //! Talk with a remote: transfer statistics, and refs whose name is given twice.
 
 use crate::filter::Context;
-use crate::line::Line;
+use crate::line::{Line, Reason};
+use crate::pattern::Pattern;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -29,6 +30,10 @@ const PROGRESS: &[&str] = &[
     "Writing objects:",
 ];
 
+/// A finished meter in another language. A hook could print the like, so it leaves a note.
+static TRANSLATED: Pattern = Pattern::new(r"^[^\d]+100% \(\d+/\d+\)(?:,|，)");
+static METERS: Reason = Reason::gathered("finished meter", "finished meters");
+
 const POINTLESS_HINTS: &[&str] = &["hint: See the 'Note about fast-forwards'"];
 
 fn filter(lines: &[Line], _: &Context) {
@@ -39,6 +44,8 @@ fn filter(lines: &[Line], _: &Context) {
             || POINTLESS_HINTS.iter().any(|hint| text.starts_with(hint))
         {
             line.noise();
+        } else if TRANSLATED.matches(text) {
+            line.cut(&METERS);
         } else if text.starts_with("remote: ") && text != line.text() {
             line.edit(text);
         } else if let Some(update) = ref_update(text) {
@@ -66,6 +73,6 @@ fn ref_update(text: &str) -> Option<String> {
     let name = target.split(' ').next()?;
     let is_repeated = name == source
         || name.split_once('/').is_some_and(|(remote, name)| remote == "origin" && name == source);
-    ((is_range || summary.starts_with("* [new ")) && is_repeated)
+    ((is_range || summary.starts_with("* [")) && is_repeated)
         .then(|| format!(" {summary} {target}"))
 }

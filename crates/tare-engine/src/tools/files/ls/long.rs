@@ -20,7 +20,10 @@ struct Entry<'a> {
     day: &'a str,
     /// The time of day, or the year.
     time: &'a str,
+    /// With all but one of the spaces before it.
     name: &'a str,
+    /// Where the name's first word starts.
+    column: usize,
 }
 
 /// The commonest value of each column.
@@ -34,7 +37,8 @@ struct Usual<'a> {
 }
 
 pub(in crate::tools::files) fn shrink(lines: &[Line]) {
-    let entries: Vec<Option<Entry>> = lines.iter().map(|line| Entry::parse(line.text())).collect();
+    let mut entries: Vec<_> = lines.iter().map(|line| Entry::parse(line.text())).collect();
+    entries.split_mut(Option::is_none).for_each(unpad_names);
     let all: Vec<&Entry> = entries.iter().flatten().collect();
     if all.len() < LEAST_ROWS {
         return;
@@ -56,6 +60,16 @@ pub(in crate::tools::files) fn shrink(lines: &[Line]) {
         let table = paths::table(listed.map(|entry| entry.row(&usual)).collect());
         lines[start..end].iter().for_each(|line| line.merged());
         lines[end - 1].reshape(format_args!("{}{table}", legend.take().unwrap_or_default()));
+    }
+}
+
+/// Some languages pad a date. Names start in one column, so only spaces past it are a name's own.
+fn unpad_names(listing: &mut [Option<Entry>]) {
+    let start = listing.iter().flatten().map(|entry| entry.column).min().unwrap_or(0);
+    for entry in listing.iter_mut().flatten() {
+        let spaces = entry.name.len() - entry.name.trim_start_matches(' ').len();
+        let padding = spaces.saturating_sub(entry.column - start);
+        entry.name = entry.name.get(padding..).unwrap_or(entry.name);
     }
 }
 
@@ -107,12 +121,19 @@ impl<'a> Entry<'a> {
         };
 
         let follows_day = |at: usize| is_day(word(at - 1)) || is_day(word(at - 2));
-        let time = (4..columns.len())
-            .find(|&at| is_clock(word(at)) || (at > 4 && is_year(word(at)) && follows_day(at)))?;
-        let is_iso = word(time - 1).contains('-');
-        let day = time - if is_iso { 1 } else { 2 };
-        // With seconds comes a zone (GNU) or a year (BSD).
-        let name = time + if word(time).len() > "00:00".len() { 2 } else { 1 };
+        let is_time =
+            |at: usize| is_clock(word(at)) || (is_year(word(at)) && at > 4 && follows_day(at));
+        let (day, time, name) = (3..columns.len()).find_map(|at| {
+            if word(at).contains(['年', '년']) && word(at).get(..4).is_some_and(is_year) {
+                // In Chinese and Korean the year comes first, and the day's mark ends the date.
+                let last = (at..at + 3).find(|&at| word(at).ends_with(['日', '일']))?;
+                return Some((at, last + 1, last + 1));
+            }
+            let is_one_word = word(at - 1).contains('-') || word(at - 1).ends_with('日');
+            // With seconds comes a zone (GNU) or a year (BSD).
+            let name = at + if word(at).len() > "00:00".len() { 2 } else { 1 };
+            (at > 3 && is_time(at)).then(|| (at - if is_one_word { 1 } else { 2 }, at, name))
+        })?;
         let size = day - 1;
         // A device has two numbers in place of a size.
         if size < 2 || mode.starts_with(['b', 'c']) || !is_digits(word(1)) || !is_size(word(size)) {
@@ -125,7 +146,8 @@ impl<'a> Entry<'a> {
             size: word(size),
             day: span(day, time)?,
             time: span(time, name)?,
-            name: text.get(columns.get(name)?.0..)?,
+            name: text.get(columns.get(name - 1)?.0 + word(name - 1).len() + 1..)?,
+            column: text.get(..columns.get(name)?.0)?.chars().count(),
         })
     }
 
@@ -140,7 +162,8 @@ impl<'a> Entry<'a> {
         if ![usual.file_mode, usual.folder_mode].contains(&Some(self.mode)) && target.is_empty() {
             unusual.push(self.mode);
         }
-        if !is_folder && self.links != "1" {
+        // An archive's listing gives no count, as 0.
+        if !is_folder && !matches!(self.links, "0" | "1") {
             unusual.extend([self.links, "links"]);
         }
         if usual.owner != Some(self.owner) {
