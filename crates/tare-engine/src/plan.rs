@@ -136,7 +136,9 @@ impl Marking<'_, '_> {
         shapes::test_run::spare_requested(self.lines, self.context.command);
         choice.launcher.inspect(|launcher| launcher.spare_the_program(self.lines));
         self.built_in("progress", shapes::progress::drop_meters)?;
-        self.built_in("repeats", shapes::repeats::say_once)
+        self.built_in("repeats", shapes::repeats::say_once)?;
+        // The first copy may be any number of open stretches away.
+        contained("repeats", || shapes::echoes::cut(self.lines))
     }
 
     fn built_in(&mut self, name: &str, mark: impl Fn(&[Line])) -> Result<(), Objection> {

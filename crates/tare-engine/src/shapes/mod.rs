@@ -2,6 +2,7 @@
 
 pub(crate) mod diagnostics;
 pub(crate) mod diff;
+pub(crate) mod echoes;
 pub(crate) mod failures;
 pub(crate) mod install;
 pub(crate) mod json;
@@ -12,9 +13,11 @@ pub(crate) mod paths;
 pub(crate) mod progress;
 pub(crate) mod recap;
 pub(crate) mod repeats;
+pub(crate) mod routine;
 pub(crate) mod table;
 pub(crate) mod test_run;
 pub(crate) mod traces;
+pub(crate) mod warnings;
 
 /// What `shape` makes of `text`, before the guard.
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod bundler;
 mod composer;
+mod dart;
 mod dotnet;
 mod hadolint;
 mod minitest;
@@ -13,6 +14,7 @@ mod rubocop;
 mod ruby_trace;
 mod shopify;
 mod swift;
+mod unity;
 mod xcodebuild;
 
 use super::Tool;
@@ -20,6 +22,7 @@ use super::Tool;
 pub(super) static TOOLS: &[&Tool] = &[
     &bundler::TOOL,
     &composer::TOOL,
+    &dart::TOOL,
     &dotnet::TOOL,
     &hadolint::TOOL,
     &minitest::TOOL,
@@ -31,5 +34,6 @@ pub(super) static TOOLS: &[&Tool] = &[
     &ruby_trace::TOOL,
     &shopify::TOOL,
     &swift::TOOL,
+    &unity::TOOL,
     &xcodebuild::TOOL,
 ];

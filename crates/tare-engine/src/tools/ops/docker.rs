@@ -2,7 +2,7 @@
 
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
-use crate::shapes::{json, logs, table};
+use crate::shapes::{json, logs, routine, table};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -19,6 +19,7 @@ pub(super) static TOOL: Tool = Tool {
         if !context.invocations.is_empty() && !runs_a_program {
             for_open_runs(lines, json::compact);
             for_open_runs(lines, table::shrink_aligned);
+            for_open_runs(lines, |lines| routine::cut(lines, context));
             for_open_runs(lines, logs::shrink);
         }
     },

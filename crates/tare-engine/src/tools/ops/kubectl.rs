@@ -2,7 +2,7 @@
 
 use crate::line::{Line, Reason, cut_as_one, for_open_runs};
 use crate::shapes::json::{self, Boilerplate, Field};
-use crate::shapes::{logs, table};
+use crate::shapes::{logs, routine, table};
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -22,6 +22,7 @@ pub(super) static TOOL: Tool = Tool {
         }
         for_open_runs(lines, cut_last_applied);
         for_open_runs(lines, table::shrink_aligned);
+        for_open_runs(lines, |lines| routine::cut(lines, context));
         for_open_runs(lines, logs::shrink);
     },
     ..Tool::USUAL

@@ -25,6 +25,7 @@ mod sqlite3;
 mod ssh;
 mod systemctl;
 mod terraform;
+mod warnings;
 mod yamllint;
 
 use tare_shell::Invocation;
@@ -58,6 +59,7 @@ pub(super) static TOOLS: &[&Tool] = &[
     &ssh::TOOL,
     &systemctl::TOOL,
     &terraform::TOOL,
+    &warnings::TOOL,
     &yamllint::TOOL,
 ];
 

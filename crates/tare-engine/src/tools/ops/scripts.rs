@@ -2,12 +2,12 @@
 
 use crate::file_text;
 use crate::line::for_open_runs;
-use crate::shapes::{json, logs, table};
+use crate::shapes::{json, logs, routine, table};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
     name: "scripts",
-    summary: "From any program: white space in long JSON, tables' rules and padding, logs' dates",
+    summary: "From any program: white space in long JSON, tables' rules and padding, logs' dates and routine lines",
     signatures: &[
         "  \"",
         "─┼─",
@@ -33,6 +33,7 @@ pub(super) static TOOL: Tool = Tool {
             for_open_runs(lines, table::shrink_boxed);
         }
         for_open_runs(lines, table::shrink_long_aligned);
+        for_open_runs(lines, |lines| routine::cut(lines, context));
         for_open_runs(lines, logs::shrink_levelled);
     },
     ..Tool::USUAL

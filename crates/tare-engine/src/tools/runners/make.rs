@@ -18,8 +18,6 @@ pub(super) static TOOL: Tool = Tool {
         " -MD -MP -MF ",
         " -c -o ",
         " -o build/temp.",
-        "  CC  ",
-        "  CXX  ",
     ],
     runs_others: true,
     // An echoed command would part the diagnostics around it.
@@ -31,13 +29,9 @@ pub(super) static TOOL: Tool = Tool {
 static COMMANDS: Reason = Reason::gathered("build command", "build commands");
 
 const COMPILERS: [&str; 8] = ["c++", "cc", "clang", "clang++", "g++", "gcc", "gfortran", "nvcc"];
-/// What Automake's and the kernel's quiet rules print in place of a command.
-const QUIET_STEPS: [&str; 8] = ["AR", "AS", "CC", "CCLD", "CXX", "CXXLD", "GEN", "LD"];
 
 fn filter(lines: &[Line], context: &Context) {
-    if !asks_for_commands(context) {
-        cut_commands(lines);
-    }
+    cut_commands(lines, context, is_build_command);
     drop_linking_advice(lines);
     drop_silent_folders(lines);
 }
@@ -51,11 +45,14 @@ fn asks_for_commands(context: &Context) -> bool {
 }
 
 /// The command before an error stays, since its flags may be the cause.
-fn cut_commands(lines: &[Line]) {
+pub(super) fn cut_commands(lines: &[Line], context: &Context, is_command: fn(&str) -> bool) {
+    if asks_for_commands(context) {
+        return;
+    }
     let mut latest = None;
     for &line in lines {
         let text = line.text();
-        if is_build_command(text) {
+        if is_command(text) {
             line.cut(&COMMANDS);
             latest = Some(line);
         } else if let Some(command) =
@@ -88,7 +85,7 @@ fn is_build_command(text: &str) -> bool {
         "mv" => words.any(|word| word.ends_with(".Tpo") || word.ends_with(".Tpo;")),
         "mkdir" => first.starts_with('/') && words.next() == Some("-p"),
         "sh" | "bash" => text.contains("libtool ") && text.contains(" --mode="),
-        name => text.starts_with("  ") && QUIET_STEPS.contains(&name) && words.count() == 1,
+        _ => false,
     }
 }
 
