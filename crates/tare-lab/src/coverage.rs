@@ -90,6 +90,7 @@ impl Coverage {
         used.extend(
             record.filters.iter().flat_map(|it| [("filters", it.clone()), ("stages", it.clone())]),
         );
+        used.extend(record.idle_stages.iter().map(|it| ("stages", it.clone())));
         if let Some((command, flags)) = &case.sample {
             used.push(("commands", command.clone()));
             self.sampled_flags.entry(command.clone()).or_default().extend(flags.iter().cloned());

@@ -14,6 +14,26 @@ pub struct Step {
     pub is_a_change: bool,
 }
 
+/// The stages that an explanation names.
+#[derive(Clone, Debug, Default)]
+pub struct Stages {
+    /// Those that changed a line, the busiest first.
+    pub filters: Vec<String>,
+    /// Those that only failed, or refused a change.
+    pub idle: Vec<String>,
+}
+
+impl Stages {
+    pub fn of(explanation: &str) -> Self {
+        let (changes, rest): (Vec<_>, _) =
+            steps(explanation).into_iter().partition(|it| it.is_a_change);
+        let [filters, mut idle] = [changes, rest]
+            .map(|it| Vec::from_iter(busiest_first(&it).into_iter().map(str::to_owned)));
+        idle.retain(|name| !filters.contains(name));
+        Self { filters, idle }
+    }
+}
+
 pub fn steps(explanation: &str) -> Vec<Step> {
     let row = pattern!(r"(?m)^lines? (\d+)(?:-(\d+))? +(\S+) *(noise|reshaped|cut)?");
     let read = |found: regex::Captures| {
@@ -54,5 +74,13 @@ mod tests {
         assert_eq!(busiest_first(&steps), ["pytest", "guard", "pip", "clean"]);
         let changes = steps.iter().filter(|step| step.is_a_change).map(|step| step.lines.clone());
         assert_eq!(Vec::from_iter(changes), [1..=1, 3..=9, 10..=90]);
+    }
+
+    #[test]
+    fn a_stage_that_changed_nothing_is_no_filter_of_the_case() {
+        let Stages { filters, idle } = Stages::of(
+            "lines 1-62  crashes  failed: it died\nlines 1-62  guard  shown raw\nlines 2-5  repeats  noise\n",
+        );
+        assert_eq!((filters.join(" "), idle.join(" ")), ("repeats".into(), "crashes guard".into()));
     }
 }

@@ -1,11 +1,16 @@
 //! Takes out what differs between two runs of one command: times, ids and temporary paths.
 
+use std::borrow::Cow;
+
 use crate::text::pattern;
+
+pub fn without_escapes(text: &str) -> Cow<'_, str> {
+    pattern!(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|\([0-B])").replace_all(text, "")
+}
 
 /// What a terminal would show: no escape codes, and only the last frame of a redrawn line.
 pub fn visible(text: &str) -> String {
-    let escapes = pattern!(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|\([0-B])");
-    let text = escapes.replace_all(text, "");
+    let text = without_escapes(text);
     let frames = text.split('\n').map(|line| line.rsplit('\r').find(|it| !it.is_empty()));
     frames.map(Option::unwrap_or_default).collect::<Vec<_>>().join("\n")
 }

@@ -27,9 +27,14 @@ pub struct Record {
     pub missing: Option<String>,
     /// The one that changed most lines comes first. Empty if the output was left as it was.
     pub filters: Vec<String>,
+    /// Stages that ran and changed nothing, such as a plugin that crashed.
+    pub idle_stages: Vec<String>,
     pub exit_code: i32,
     pub raw: String,
     pub view: String,
+    /// How many lines of each were on stdout, before those of stderr. None if the two were merged.
+    pub raw_stdout_lines: Option<usize>,
+    pub view_stdout_lines: Option<usize>,
     pub raw_tokens: usize,
     pub view_tokens: usize,
     /// Whether some word of `raw` is not in `view`. The oracles cannot say if it mattered.
@@ -37,8 +42,10 @@ pub struct Record {
     /// Whether the gateway pointed back to an earlier result.
     pub refers_back: bool,
     pub breaches: Vec<Breach>,
-    /// Breaches that did not show every time, and so are no findings.
+    /// Breaches that showed in only one try of three, and so are no findings.
     pub unreproduced: Vec<Breach>,
+    /// Whether it is of an earlier run, and was kept because `--only` left it out of this one.
+    pub is_carried_over: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +66,10 @@ impl Record {
             Oracle::StableHistory | Oracle::UntouchedBytes => self.interface.starts_with("gateway"),
             Oracle::DeclaredBehaviour => {
                 self.id.starts_with("inline-test/") || self.command.contains("tare verify")
+            }
+            Oracle::ExactFileText => self.id.starts_with("file-text/"),
+            Oracle::WithinCap => {
+                ["flood/", "many/", "long/", "slow/"].iter().any(|it| self.id.starts_with(it))
             }
             Oracle::NoBreakage | Oracle::NoCrash => true,
             _ => !self.id.starts_with("own/"),

@@ -1,5 +1,6 @@
 //! `tare-lab run`: generates the cases, has them run, and reports.
 
+use std::collections::HashSet;
 use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use anyhow::{Context, ensure};
 use crate::cases::{Case, added};
 use crate::coverage::Coverage;
 use crate::generate::generate;
-use crate::report::{Comparison, Report};
+use crate::record::Record;
+use crate::report::{Comparison, Part, Report};
 use crate::runner::Runner;
 use crate::sandbox::Programs;
 use crate::subject::Subject;
@@ -62,26 +64,28 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = args.cases.clone().or(usual);
     let added = folder.as_deref().map(added::load).transpose()?.unwrap_or_default();
     let mut cases = generate(&subject, args.seed, &added)?;
+    let whole = cases.len();
     cases.retain(|case| args.only.is_empty() || args.only.iter().any(|it| case.id().contains(it)));
     for text in &args.only {
         ensure!(cases.iter().any(|case| case.id().contains(text)), "no case's id holds {text}");
     }
     fs::create_dir_all(&args.out).with_context(|| format!("cannot make {}", args.out.display()))?;
     let out = args.out.canonicalize()?;
-    let previous =
-        (other.is_none() && record::exist_in(&out)).then(|| record::load(&out)).transpose()?;
+    let previous = record::exist_in(&out).then(|| record::load(&out)).transpose()?;
 
     let (cache, jobs, time_limit) = (&out.join("cache"), args.jobs, args.time_limit);
-    let runner = Runner { programs: &programs, cache, jobs, time_limit };
-    let records = runner.run_all(&subject, &cases)?;
-    let comparison = match (other, previous) {
+    let failed = previous.iter().flatten().filter(|record| !record.breaches.is_empty());
+    let suspects = failed.map(|record| record.id.clone()).collect();
+    let runner = Runner { programs: &programs, cache, jobs, time_limit, suspects };
+    let mut records = runner.run_all(&subject, &cases)?;
+    let comparison = match (other, &previous) {
         (Some(other), _) => {
             let shared: Vec<Case> = cases.iter().filter(|it| other.can_run(it)).cloned().collect();
             let name = format!("{} ({})", other.version, other.path.display());
             Some(Comparison::between(&name, &runner.run_all(&other, &shared)?, &records))
         }
         (None, previous) => {
-            previous.map(|it| Comparison::between("the previous run", &it, &records))
+            previous.as_ref().map(|it| Comparison::between("the previous run", it, &records))
         }
     };
 
@@ -93,12 +97,23 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let seconds = time_limit.as_secs_f64();
     rerun += &format!(" --time-limit {seconds} --out {}", path(&out.join("again")));
     let coverage = Coverage::of(&subject, &cases, &records);
+    if !args.only.is_empty() {
+        carry_over(previous.unwrap_or_default(), &mut records);
+    }
     let mut report = Report::new(&subject, args.seed, &records, coverage, &rerun);
     (report.comparison, report.seconds) = (comparison, start.elapsed().as_secs());
-    report.apply_gate(args.only.is_empty(), args.no_skips);
+    report.part = (!args.only.is_empty()).then(|| Part { only: args.only.clone(), of: whole });
+    report.apply_gate(args.no_skips);
     record::save(&out, &records)?;
     report.save(&out, &records)?;
     let page = args.out.join("report.html");
     terminal::print(&format!("{}Report: {}\n", report.summary(), page.display()))?;
     Ok(if report.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Keeps the earlier records of the cases that did not run now, so that their findings stay known.
+fn carry_over(earlier: Vec<Record>, records: &mut Vec<Record>) {
+    let ran: HashSet<String> = records.iter().map(|record| record.id.clone()).collect();
+    let left_out = earlier.into_iter().filter(|record| !ran.contains(&record.id));
+    records.extend(left_out.map(|record| Record { is_carried_over: true, ..record }));
 }

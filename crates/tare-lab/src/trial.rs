@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::cases::{Case, Interface, Probe, Scene};
+use crate::cases::{Case, Interface, PAUSE, Probe, Scene};
 use crate::coverage::uses;
 use crate::interfaces::{self, FilteredRun, Run};
 use crate::mask::differ;
@@ -16,8 +16,8 @@ use crate::text::count_tokens;
 
 /// The reason for skipping the cases that come after too many hangs.
 pub const NO_HANGS: &str = "a binary that does not hang";
-/// How many more times a breach must show before it is a finding.
-const REPRODUCTIONS: usize = 2;
+/// A case with a breach is tried this many times. The breach is a finding if most tries show it.
+const TRIES: usize = 3;
 /// How many more raw runs must then be alike. A tool with two outputs could otherwise give one to
 /// each raw run and the other to the binary, in one case of sixty.
 const LAST_RAW_RUNS: usize = 10;
@@ -31,6 +31,15 @@ pub struct Trial<'a, 'b> {
     pub patience: &'a Patience,
     pub sandbox: &'a mut Sandbox<'b>,
     pub case: &'a Case,
+    /// Whether it had a finding in the run before. One clean try then does not clear it.
+    pub is_suspect: bool,
+}
+
+/// Both runs of one try, and the rules that it broke.
+struct Try {
+    raw: Run,
+    filtered: FilteredRun,
+    breaches: Vec<Breach>,
 }
 
 impl Trial<'_, '_> {
@@ -72,24 +81,21 @@ impl Trial<'_, '_> {
 
     fn compare(&mut self, record: &mut Record) -> anyhow::Result<()> {
         let (raw, mut is_steady) = self.steady_raw()?;
-        let (filtered, mut breaches) = self.judge(&raw)?;
-        let mut hangs = filtered.is_overdue;
-        record.filters = filtered.filters;
-        for _ in 0..REPRODUCTIONS {
-            if breaches.is_empty() {
-                break;
-            }
+        let mut tries = vec![self.judge(raw)?];
+        while tries.len() < TRIES && (self.is_suspect || !tries[0].breaches.is_empty()) {
             let again = self.raw()?;
-            is_steady &= !self.may_vary() || is_alike(&raw, &again);
-            let (filtered, repeated) = self.judge(&again)?;
-            hangs &= filtered.is_overdue;
-            if record.filters.is_empty() {
-                record.filters = filtered.filters;
-            }
-            let is_gone =
-                |breach: &mut Breach| repeated.iter().all(|it| it.oracle != breach.oracle);
-            record.unreproduced.extend(breaches.extract_if(.., is_gone));
+            is_steady &= !self.may_vary() || is_alike(&tries[0].raw, &again);
+            tries.push(self.judge(again)?);
         }
+        let hangs = tries.iter().all(|it| it.filtered.is_overdue);
+        let mut breaches;
+        (breaches, record.unreproduced) = count_votes(tries.iter().flat_map(|it| &it.breaches));
+        // The report shows the texts of a try that has a finding.
+        let is_shown = |it: &Try| {
+            it.breaches.iter().any(|it| breaches.iter().any(|kept| kept.oracle == it.oracle))
+        };
+        let Try { raw, filtered, .. } =
+            tries.swap_remove(tries.iter().position(is_shown).unwrap_or(0));
         if breaches.iter().any(|breach| breach.oracle != Oracle::ExitCode) && self.may_vary() {
             for _ in 0..LAST_RAW_RUNS {
                 is_steady = is_steady && is_alike(&raw, &self.raw()?);
@@ -105,6 +111,11 @@ impl Trial<'_, '_> {
         let (raw_text, view) = (raw.output.text(), filtered.run.output.text());
         record.verdict = if is_steady { Verdict::Passed } else { Verdict::StatusOnly };
         record.refers_back = filtered.reply.conversation.is_some_and(|it| it.refers_back());
+        (record.filters, record.idle_stages) = (filtered.stages.filters, filtered.stages.idle);
+        if self.case.captured_streams() == Streams::Apart {
+            [record.raw_stdout_lines, record.view_stdout_lines] =
+                [&raw, &filtered.run].map(|run| Some(run.output.out().lines().count()));
+        }
         record.exit_code = raw.output.status.code();
         record.removes_content = oracles::removes_content(&raw_text, &view);
         record.rewritten = filtered.reply.line.map(|line| self.sandbox.anonymous(line.trim_end()));
@@ -122,7 +133,7 @@ impl Trial<'_, '_> {
             let (output, effects) = (output.clone(), Effects::default());
             return Ok(Run { output, effects, time: Duration::ZERO });
         }
-        self.sandbox.reset(self.case)?;
+        self.sandbox.reset(&Case { pauses: 0, ..self.case.clone() })?;
         interfaces::run_raw(self.sandbox, self.case)
     }
 
@@ -146,41 +157,59 @@ impl Trial<'_, '_> {
         Ok((last, false))
     }
 
-    fn judge(&mut self, raw: &Run) -> anyhow::Result<(FilteredRun, Vec<Breach>)> {
+    fn judge(&mut self, raw: Run) -> anyhow::Result<Try> {
         self.sandbox.reset(self.case)?;
-        let for_the_command = (raw.time * SLOWDOWN).min(TIME_LIMIT);
+        let for_the_command =
+            (raw.time * SLOWDOWN).min(TIME_LIMIT) + PAUSE * self.case.pauses as u32;
         self.sandbox.allow(self.patience.limit.saturating_add(for_the_command));
-        let filtered = interfaces::run_filtered(self.subject, self.sandbox, self.case, raw)?;
-        let evidence = Evidence::new(&self.subject.name, self.case, raw, &filtered);
+        let filtered = interfaces::run_filtered(self.subject, self.sandbox, self.case, &raw)?;
+        let evidence = Evidence::new(&self.subject.name, self.case, &raw, &filtered);
         let mut breaches = oracles::judge(&evidence);
         for breach in &mut breaches {
-            breach.detail = self.sandbox.anonymous(&breach.detail);
+            breach.fault.detail = self.sandbox.anonymous(&breach.fault.detail);
         }
-        Ok((filtered, breaches))
+        Ok(Try { raw, filtered, breaches })
     }
 
     fn probe(&mut self, probe: &Probe, record: &mut Record) -> anyhow::Result<()> {
-        let mut hangs = true;
-        for _ in 0..=REPRODUCTIONS {
+        let (mut hangs, mut breaches) = (true, Vec::new());
+        for _ in 0..TRIES {
             self.sandbox.reset(self.case)?;
             self.sandbox.allow(self.patience.limit);
             let line = format!("{PROBE_PRELUDE}\n{}", probe.line);
             let output = self.sandbox.shell(&line, Streams::Merged)?;
             hangs &= output.status == Status::TimedOut;
-            record.exit_code = output.status.code();
-            record.view = self.sandbox.anonymous(&output.text());
-            let Some(breach) = oracles::judge_probe(probe, &output)? else {
-                record.unreproduced = std::mem::take(&mut record.breaches);
+            let breach = oracles::judge_probe(probe, &output)?;
+            if breaches.is_empty() {
+                record.exit_code = output.status.code();
+                record.view = self.sandbox.anonymous(&output.text());
+            }
+            breaches.extend(breach);
+            if breaches.is_empty() && !self.is_suspect {
                 break;
-            };
-            record.breaches = vec![breach];
+            }
         }
+        (record.breaches, record.unreproduced) = count_votes(breaches.iter());
         if hangs {
             self.patience.note_hang();
         }
         record.verdict = Verdict::Passed;
         Ok(())
     }
+}
+
+/// The first breach of each oracle: those that most tries showed, and the others.
+fn count_votes<'a>(all: impl Iterator<Item = &'a Breach> + Clone) -> (Vec<Breach>, Vec<Breach>) {
+    let (mut findings, mut rare) = (Vec::new(), Vec::new());
+    for oracle in Oracle::all() {
+        let votes = Vec::from_iter(all.clone().filter(|it| it.oracle == oracle));
+        let Some(mut breach) = votes.first().copied().cloned() else { continue };
+        if votes.len() < TRIES {
+            breach.fault.detail += &format!(" (in {} of {TRIES} tries)", votes.len());
+        }
+        if votes.len() * 2 > TRIES { &mut findings } else { &mut rare }.push(breach);
+    }
+    (findings, rare)
 }
 
 fn is_alike(one: &Run, other: &Run) -> bool {

@@ -12,6 +12,7 @@ case $1 in
   *) case ${0##*/} in
        faithful) exec "$@" ;;
        careless) "$@" > /dev/null 2>&1; echo ok ;;
+       hiding) "$@" > ~/all 2>&1; status=$?; echo '[full output: ~/all]'; exit $status ;;
        silent) ;;
      esac ;;
 esac
@@ -48,6 +49,13 @@ fn a_saving_made_by_dropping_facts_and_the_status_shows_as_such() {
     assert_eq!(row(&output, "Facts in the view"), ["100.0%", "0.0%", "n/a"]);
     assert_eq!(row(&output, "Commands that lose a fact"), ["0", "1", "0.000"]);
     assert_eq!(row(&output, "Commands whose exit status"), ["0", "1", "0.000"]);
+}
+
+#[test]
+fn an_error_that_is_only_behind_a_note_counts_as_lost() {
+    let output = bench("hiding", &["--parts=savings", "--only=broken.c", "--only=git diff"]);
+    // The diff's lines are behind a note too, where they may be.
+    assert_eq!(row(&output, "Commands that lose a fact"), ["0", "1", "0.000"]);
 }
 
 #[test]

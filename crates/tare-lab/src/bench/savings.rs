@@ -49,7 +49,8 @@ pub fn measure(
     for case in &mut cases {
         case.streams = Streams::Merged;
     }
-    let runner = Runner { programs, cache: programs.folder(), jobs: None, time_limit: TIME_LIMIT };
+    let (cache, suspects) = (programs.folder(), BTreeSet::new());
+    let runner = Runner { programs, cache, jobs: None, time_limit: TIME_LIMIT, suspects };
     let [ours, theirs] = both(subjects.each_ref(), |subject| {
         ensure!(subject.has("rewrite"), "{} has no `rewrite`", subject.path.display());
         let records = runner.run_all(subject, &cases)?;

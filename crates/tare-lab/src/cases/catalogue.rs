@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Hook, Provider, Shell};
+use super::{Hook, LongOutput, Lookalike, Provider, Reader, Shell};
 
 const SOURCE: &str = concat!(
     include_str!("../../cases/hidden.toml"),
+    include_str!("../../cases/legends.toml"),
     include_str!("../../cases/forms.toml"),
+    include_str!("../../cases/stress.toml"),
     include_str!("../../cases/agents.toml"),
     include_str!("../../cases/providers.toml"),
     include_str!("../../cases/projects.toml"),
@@ -30,6 +32,14 @@ pub struct Catalogue {
     pub common_flags: Vec<String>,
     /// The subcommands of tare that its help does not list.
     pub hidden_subcommands: Vec<String>,
+    /// Patterns for what a view may add to explain a reshaping.
+    pub legends: Vec<String>,
+    #[serde(rename = "reader")]
+    pub readers: Vec<Reader>,
+    #[serde(rename = "lookalike")]
+    pub lookalikes: Vec<Lookalike>,
+    #[serde(rename = "long")]
+    pub long_outputs: Vec<LongOutput>,
     #[serde(rename = "form")]
     pub forms: Vec<Form>,
     #[serde(rename = "hook")]
@@ -140,6 +150,8 @@ pub struct Setup {
     /// The gateway must then refuse, since it cannot know what it has sent before.
     #[serde(default)]
     pub breaks_store: bool,
+    /// How many bytes of a failure's output the agent shows, if the setup names an agent.
+    pub failure_cap: Option<usize>,
     /// Stages that `--explain` must name, or the setup has tested nothing.
     #[serde(default)]
     pub stages: Vec<String>,

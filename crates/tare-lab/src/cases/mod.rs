@@ -4,9 +4,11 @@ pub mod added;
 mod agents;
 mod catalogue;
 pub mod fixtures;
+mod stress;
 
 pub use self::agents::{Frame, Hook, Provider, Shell};
 pub use self::catalogue::{Catalogue, Probe, Project, Setup, catalogue};
+pub use self::stress::{DEFAULT_CAP, LongOutput, Lookalike, PAUSE, Part, Reader, SHOWN_FILE};
 
 use crate::process::{Output, Streams};
 use crate::text::digest;
@@ -26,6 +28,8 @@ pub struct Case {
     pub sample: Option<(String, Vec<String>)>,
     /// Programs and files without which it is skipped.
     pub needs: Vec<String>,
+    /// How often the stand-in pauses while it prints.
+    pub pauses: usize,
     pub expected: Expected,
 }
 
@@ -38,6 +42,10 @@ pub struct Expected {
     pub kept: Vec<String>,
     /// The lines that a TOML filter's inline test says are left.
     pub declared: Option<String>,
+    /// The text of a file that the line shows, which must come through unchanged.
+    pub file_text: Option<String>,
+    /// How many bytes the agent shows, where the case has one command and knows the agent.
+    pub cap: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -119,8 +127,14 @@ impl Case {
             form: None,
             sample: None,
             needs: Vec::new(),
+            pauses: 0,
             expected: Expected::default(),
         }
+    }
+
+    /// A passive interface is handed one text.
+    pub fn captured_streams(&self) -> Streams {
+        if self.interface.is_passive() { Streams::Merged } else { self.streams }
     }
 
     /// Does not change between runs, so that runs can be compared.

@@ -1,5 +1,8 @@
 //! Makes a run's cases from the catalogue, the fixtures, what the binary declares and a seed.
 
+mod outputs;
+mod stress;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
@@ -22,6 +25,9 @@ pub fn generate(subject: &Subject, seed: u64, added: &[Added]) -> anyhow::Result
     // Real toolchains first: the quick cases then fill the gaps that they leave on the workers.
     catalogue().projects.iter().for_each(|project| generator.project(project));
     fixtures.iter().for_each(|fixture| generator.fixture(fixture));
+    fixtures.iter().for_each(|fixture| generator.stress_fixture(fixture));
+    catalogue().long_outputs.iter().for_each(|long| generator.long_output(long));
+    catalogue().lookalikes.iter().for_each(|lookalike| generator.lookalike(lookalike));
     generator.declared_commands(&fixtures);
     added.iter().for_each(|added| generator.added(added));
     for setup in &catalogue().setups {
@@ -31,6 +37,8 @@ pub fn generate(subject: &Subject, seed: u64, added: &[Added]) -> anyhow::Result
     generator.probes();
     let mut seen = BTreeSet::new();
     generator.cases.retain(|case| subject.can_run(case) && seen.insert(case.id()));
+    // The runner gives a stretch of cases that pause more threads.
+    generator.cases.sort_by_key(|case| case.pauses > 0);
     Ok(generator.cases)
 }
 

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use self::gateway::Conversation;
 use crate::cases::{Case, Frame, Interface, Scene};
-use crate::explanation;
+use crate::explanation::Stages;
 use crate::mask::differ;
-use crate::process::{Output, Status, Streams};
+use crate::process::{Output, Status};
 use crate::sandbox::{Effects, Sandbox};
 use crate::subject::{Subject, is_an_offer};
 use crate::text::quote;
@@ -32,8 +32,7 @@ pub struct FilteredRun {
     pub run: Run,
     pub reply: Reply,
     pub recalls: Vec<Recall>,
-    /// The filters that the binary says it applied, the busiest first.
-    pub filters: Vec<String>,
+    pub stages: Stages,
     /// Whether all of this took longer than the case allows.
     pub is_overdue: bool,
 }
@@ -75,10 +74,8 @@ pub fn run_raw(sandbox: &Sandbox, case: &Case) -> anyhow::Result<Run> {
 }
 
 fn run_line(sandbox: &Sandbox, case: &Case, line: &str) -> anyhow::Result<Run> {
-    // A passive interface is handed one text.
-    let streams = if case.interface.is_passive() { Streams::Merged } else { case.streams };
     let start = Instant::now();
-    let output = sandbox.shell(line, streams)?;
+    let output = sandbox.shell(line, case.captured_streams())?;
     Ok(Run { output, time: start.elapsed(), effects: sandbox.take_effects()? })
 }
 
@@ -117,9 +114,9 @@ pub fn run_filtered(
     // A plugin that fails changes nothing, and is still named.
     let has_stages = case.setup.is_some_and(|setup| !setup.stages.is_empty());
     let is_filtered = has_stages || differ(&raw_text, &view);
-    let filters =
-        if is_filtered { filters(subject, sandbox, case, &raw.output)? } else { Vec::new() };
-    Ok(FilteredRun { run, reply, recalls, filters, is_overdue: sandbox.time_left().is_zero() })
+    let stages =
+        if is_filtered { stages(subject, sandbox, case, &raw.output)? } else { Stages::default() };
+    Ok(FilteredRun { run, reply, recalls, stages, is_overdue: sandbox.time_left().is_zero() })
 }
 
 fn ask(subject: &Subject, sandbox: &Sandbox, case: &Case, raw: &Output) -> anyhow::Result<Reply> {
@@ -167,18 +164,18 @@ fn filter(
 }
 
 /// A binary that cannot explain itself is filed under the program that ran.
-fn filters(
+fn stages(
     subject: &Subject,
     sandbox: &Sandbox,
     case: &Case,
     raw: &Output,
-) -> anyhow::Result<Vec<String>> {
+) -> anyhow::Result<Stages> {
     if subject.has("filter") {
-        let steps = explanation::steps(&filter(subject, sandbox, case, raw, &["--explain"])?.err());
-        return Ok(explanation::busiest_first(&steps).into_iter().map(str::to_owned).collect());
+        return Ok(Stages::of(&filter(subject, sandbox, case, raw, &["--explain"])?.err()));
     }
-    Ok(Vec::from_iter(match &case.scene {
+    let filters = Vec::from_iter(match &case.scene {
         Scene::Replay(stand_in) => Some(stand_in.program.clone()),
         _ => case.sample.as_ref().map(|(program, _)| program.clone()),
-    }))
+    });
+    Ok(Stages { filters, idle: Vec::new() })
 }

@@ -14,7 +14,8 @@ use super::model::Model;
 use super::{Judge, Kind, Pair, Verdict};
 use crate::mask::masked;
 use crate::record::{self, Record};
-use crate::report::page::{JUDGE_SLOT, sides};
+use crate::report::page::JUDGE_SLOT;
+use crate::report::panes::panes;
 use crate::text::pattern;
 
 const PRINTED: usize = 20;
@@ -121,7 +122,7 @@ impl Ranking {
         let records: HashMap<&str, &Record> =
             records.iter().map(|it| (it.id.as_str(), it)).collect();
         html! {
-            h2 { "The judge's verdicts " span.badge { "advisory" } }
+            h2 #judge { "The judge's verdicts " span.badge { "advisory" } }
             p.quiet {
                 "The probability of over-filtering, by " (self.judge) ", for the " (self.cases)
                 " cases that removed content and broke no rule. These are no findings, and no part of the gate."
@@ -140,7 +141,7 @@ impl Ranking {
                     }
                     h3 { "Lines it would miss most" }
                     pre.command { @for it in &ranked.verdict.missed { span.gone { (it.line) ": " (it.text) } } }
-                    (sides(records[ranked.case.as_str()]))
+                    (panes(records[ranked.case.as_str()], ranked.verdict.missed.first().map(|it| it.line), None))
                 }
             } }
         }

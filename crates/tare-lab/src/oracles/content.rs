@@ -1,8 +1,7 @@
-//! Oracles of what the model reads.
+//! Oracles of how much the model reads, and of what it can get back.
 
-use super::facts::{Reading, facts};
-use super::{Evidence, plain};
-use crate::mask::masked;
+use super::{Evidence, Fault, plain, survival};
+use crate::mask::{masked, without_escapes};
 use crate::process::Status;
 use crate::text::{count_tokens, excerpt, pattern};
 
@@ -15,37 +14,49 @@ pub fn never_worse(evidence: &Evidence) -> Option<String> {
     (view > raw).then(|| format!("{raw} tokens became {view}"))
 }
 
-pub fn stream_fidelity(evidence: &Evidence) -> Option<String> {
+pub fn within_cap(evidence: &Evidence) -> Option<String> {
+    let (cap, size) = (evidence.case.expected.cap?, evidence.view.len());
+    (size > cap).then(|| format!("the view has {size} bytes, and the agent shows {cap}"))
+}
+
+pub fn stream_fidelity(evidence: &Evidence) -> Option<Fault> {
     let (raw, seen) = (&evidence.raw.output, &evidence.filtered.run.output);
-    let is_silenced = !plain(&raw.err()).trim().is_empty() && seen.stderr.is_empty();
+    let (stderr, first) = (raw.err(), raw.out().lines().count());
+    let is_silenced = !plain(&stderr).trim().is_empty() && seen.stderr.is_empty();
     if is_silenced && raw.status != Status::SUCCESS && raw.out().trim().is_empty() {
         let fate = if seen.out().trim().is_empty() { "is gone" } else { "gave way to stdout" };
-        return Some(format!("the failure's stderr {fate}: {}", excerpt(&raw.err())));
+        let detail = format!("the failure's stderr {fate}: {}", excerpt(&stderr));
+        return Some(Fault::in_raw(first, detail));
     }
-    let lost = first_loss(evidence, &raw.err(), &seen.err())?;
-    Some(match first_loss(evidence, &raw.err(), &evidence.view) {
-        Some(lost) => format!("stderr lost {lost}"),
-        None => format!("{lost} moved from stderr to stdout"),
+    let (index, moved) = first_loss(evidence, &stderr, &seen.err())?;
+    Some(match first_loss(evidence, &stderr, &evidence.view) {
+        Some((index, lost)) => Fault::in_raw(first + index, format!("stderr lost {lost}")),
+        None => Fault::in_raw(first + index, format!("{moved} moved from stderr to stdout")),
     })
 }
 
-pub fn signal_survival(evidence: &Evidence) -> Option<String> {
-    let lost = first_loss(evidence, &evidence.raw_text, &evidence.view)?;
-    Some(format!("no note leads to {lost}"))
+pub fn signal_survival(evidence: &Evidence) -> Option<Fault> {
+    let (raw, view) = evidence.plain.as_ref()?;
+    survival::missing_from_view(raw, view, evidence.case.expected.cap).or_else(|| {
+        let (index, lost) = first_loss(evidence, &evidence.raw_text, &evidence.view)?;
+        Some(Fault::in_raw(index, format!("no note leads to {lost}")))
+    })
 }
 
-/// A fact of `raw` that is neither in `view` nor behind a note.
-fn first_loss(evidence: &Evidence, raw: &str, view: &str) -> Option<String> {
-    if raw == view {
+/// A fact of `raw` that is neither in `view` nor behind a note, after the index of its line.
+fn first_loss(evidence: &Evidence, raw: &str, view: &str) -> Option<(usize, String)> {
+    let reachable = format!("{view}\n{}", evidence.recalled);
+    // A recall is often the whole original, and looking for each fact in it would take long.
+    if reachable.contains(raw) {
         return None;
     }
-    let (raw, reachable) = (plain(raw), plain(&format!("{view}\n{}", evidence.recalled)));
-    let mut kept = evidence.case.expected.kept.iter();
-    if let Some(text) = kept.find(|text| raw.contains(*text) && !reachable.contains(*text)) {
-        return Some(format!("the text {}", excerpt(text)));
-    }
-    let reading = Reading::of(&reachable);
-    facts(&raw).into_iter().find(|fact| !reading.has(fact)).map(|fact| fact.to_string())
+    let (whole_raw, whole) = (without_escapes(raw), without_escapes(&reachable));
+    let mut lost = evidence.case.expected.kept.iter().filter(|text| !whole.contains(*text));
+    let text = lost.find_map(|text| {
+        let above = whole_raw.split_once(text)?.0.matches('\n').count();
+        Some((above, format!("the text {}", excerpt(text))))
+    });
+    text.or_else(|| survival::unreachable(&plain(raw), &plain(&reachable)))
 }
 
 pub fn recovery(evidence: &Evidence) -> Option<String> {

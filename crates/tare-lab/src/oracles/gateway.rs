@@ -1,7 +1,6 @@
 //! Oracles of a conversation through the gateway.
 
-use super::facts::{Reading, facts};
-use super::{Evidence, plain};
+use super::{Evidence, plain, survival};
 use crate::interfaces::gateway::{Exchange, Message, Step};
 use crate::text::{count_tokens, excerpt, pattern};
 
@@ -66,10 +65,15 @@ pub fn lost_in_later_results(evidence: &Evidence) -> Option<String> {
                 excerpt(line)
             ));
         }
-        let (raw, reachable) = (plain(&step.output), plain(&format!("{sent}\n{recalled}")));
-        let reading = Reading::of(&reachable);
-        let lost = facts(&raw).into_iter().find(|fact| !reading.has(fact))?;
-        Some(format!("in a repeated run, no note leads to {lost}"))
+        let (raw, sent) = (plain(&step.output), plain(&sent));
+        let lost =
+            survival::missing_from_view(&raw, &sent, None).map(|it| it.detail).or_else(|| {
+                let is_recalled = recalled.contains(&step.output);
+                let reachable = (!is_recalled).then(|| format!("{sent}\n{}", plain(&recalled)))?;
+                let (_, lost) = survival::unreachable(&raw, &reachable)?;
+                Some(format!("no note leads to {lost}"))
+            });
+        Some(format!("in a repeated run, {}", lost?))
     })
 }
 

@@ -4,11 +4,17 @@ mod behaviour;
 mod content;
 mod facts;
 mod gateway;
+mod invention;
+mod notes;
+mod owners;
+mod survival;
 #[cfg(test)]
 mod tests;
+mod truth;
 
 use std::fmt;
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::cases::{Case, Probe, Scene};
@@ -17,7 +23,7 @@ use crate::mask::{masked, visible};
 use crate::process::{Output, Status};
 
 /// The most serious first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Oracle {
     ExitCode,
@@ -27,8 +33,12 @@ pub enum Oracle {
     ExecutionNotHelp,
     StableHistory,
     UntouchedBytes,
+    NothingInvented,
+    RightOwner,
+    ExactFileText,
     StreamFidelity,
     SignalSurvival,
+    WithinCap,
     Recovery,
     DeclaredBehaviour,
     NeverWorse,
@@ -37,7 +47,7 @@ pub enum Oracle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
-    /// Something else happened than the agent asked for.
+    /// Something else happened than the agent asked for, or it is told something false.
     Critical,
     /// The agent is told less than it needs.
     Major,
@@ -49,31 +59,64 @@ pub enum Severity {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Breach {
     pub oracle: Oracle,
-    pub detail: String,
+    #[serde(flatten)]
+    pub fault: Fault,
 }
 
-type Check = fn(&Evidence) -> Option<String>;
+/// What is wrong, and where. The lines count from 1.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fault {
+    pub detail: String,
+    pub raw_line: Option<usize>,
+    pub view_line: Option<usize>,
+}
 
-const CHECKS: &[(Oracle, Check)] = &[
-    (Oracle::ExitCode, behaviour::exit_code),
-    (Oracle::SameBehaviour, behaviour::same_behaviour),
-    (Oracle::NoBreakage, behaviour::no_breakage),
-    (Oracle::NoCrash, behaviour::no_crash),
-    (Oracle::ExecutionNotHelp, behaviour::execution_not_help),
-    (Oracle::StableHistory, gateway::stable_history),
-    (Oracle::UntouchedBytes, gateway::untouched_bytes),
-    (Oracle::StreamFidelity, content::stream_fidelity),
-    (Oracle::SignalSurvival, |it| {
-        content::signal_survival(it).or_else(|| gateway::lost_in_later_results(it))
-    }),
-    (Oracle::Recovery, |it| content::recovery(it).or_else(|| gateway::wrong_later_recall(it))),
-    (Oracle::DeclaredBehaviour, content::declared_behaviour),
-    (Oracle::NeverWorse, |it| content::never_worse(it).or_else(|| gateway::grown_later_result(it))),
-];
+impl Fault {
+    fn in_raw(index: usize, detail: String) -> Self {
+        Self { raw_line: Some(index + 1), ..detail.into() }
+    }
+
+    fn in_view(index: usize, detail: String) -> Self {
+        Self { view_line: Some(index + 1), ..detail.into() }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(detail: String) -> Self {
+        Self { detail, ..Self::default() }
+    }
+}
 
 impl Oracle {
     pub fn all() -> impl Iterator<Item = Self> {
-        CHECKS.iter().map(|(oracle, _)| *oracle)
+        Self::value_variants().iter().copied()
+    }
+
+    fn check(self, it: &Evidence) -> Option<Fault> {
+        let detail = match self {
+            Self::ExitCode => behaviour::exit_code(it),
+            Self::SameBehaviour => behaviour::same_behaviour(it),
+            Self::NoBreakage => behaviour::no_breakage(it),
+            Self::NoCrash => behaviour::no_crash(it),
+            Self::ExecutionNotHelp => behaviour::execution_not_help(it),
+            Self::StableHistory => gateway::stable_history(it),
+            Self::UntouchedBytes => gateway::untouched_bytes(it),
+            Self::NothingInvented => return truth::nothing_invented(it),
+            Self::RightOwner => return truth::right_owner(it),
+            Self::ExactFileText => return truth::exact_file_text(it),
+            Self::StreamFidelity => return content::stream_fidelity(it),
+            Self::SignalSurvival => match content::signal_survival(it) {
+                None => gateway::lost_in_later_results(it),
+                fault => return fault,
+            },
+            Self::WithinCap => content::within_cap(it),
+            Self::Recovery => content::recovery(it).or_else(|| gateway::wrong_later_recall(it)),
+            Self::DeclaredBehaviour => content::declared_behaviour(it),
+            Self::NeverWorse => {
+                content::never_worse(it).or_else(|| gateway::grown_later_result(it))
+            }
+        };
+        detail.map(Fault::from)
     }
 
     /// The rule, for a reader of the report.
@@ -86,9 +129,15 @@ impl Oracle {
             Self::ExecutionNotHelp => "The command runs, not the binary's own help.",
             Self::StableHistory => "The gateway sends a result as the same bytes ever after.",
             Self::UntouchedBytes => "The gateway changes nothing but tool results.",
+            Self::NothingInvented => {
+                "A view holds no word, count or verdict that the output did not."
+            }
+            Self::RightOwner => "Each line stands under its own file, service, commit or heading.",
+            Self::ExactFileText => "A file's text is exact, also beside another program's output.",
+            Self::WithinCap => "A long output's view fits the agent's cap, however slowly it came.",
             Self::StreamFidelity => "What was on stderr does not vanish.",
             Self::SignalSurvival => {
-                "Errors, paths, line numbers and counts stay, or a note leads to them."
+                "Errors, their places and totals stand in the view. A note leads to other facts."
             }
             Self::Recovery => "Following a note gives back what was cut.",
             Self::DeclaredBehaviour => "TOML filters match their inline tests.",
@@ -98,7 +147,9 @@ impl Oracle {
 
     pub fn severity(self) -> Severity {
         match self {
-            Self::StreamFidelity | Self::SignalSurvival | Self::Recovery => Severity::Major,
+            Self::StreamFidelity | Self::SignalSurvival | Self::WithinCap | Self::Recovery => {
+                Severity::Major
+            }
             Self::DeclaredBehaviour | Self::NeverWorse => Severity::Minor,
             _ => Severity::Critical,
         }
@@ -128,6 +179,8 @@ pub struct Evidence<'a> {
     view: String,
     /// All that the view's notes lead to.
     recalled: String,
+    /// The raw text and the view as a terminal shows them, masked. None if they are the same.
+    plain: Option<(String, String)>,
 }
 
 impl<'a> Evidence<'a> {
@@ -139,7 +192,9 @@ impl<'a> Evidence<'a> {
             view = warning.map_or(view.clone(), |warning| view.replacen(warning, "", 1));
         }
         let recalled = filtered.recalls.iter().map(|recall| recall.output.out() + "\n").collect();
-        Self { binary, case, raw, filtered, raw_text: raw.output.text(), view, recalled }
+        let raw_text = raw.output.text();
+        let plain = (raw_text != view).then(|| (plain(&raw_text), plain(&view)));
+        Self { binary, case, raw, filtered, raw_text, view, recalled, plain }
     }
 
     /// Whether other programs ran than raw, or with other arguments.
@@ -150,17 +205,15 @@ impl<'a> Evidence<'a> {
 }
 
 pub fn judge(evidence: &Evidence) -> Vec<Breach> {
-    let breach = |(oracle, check): &(Oracle, Check)| {
-        Some(Breach { oracle: *oracle, detail: check(evidence)? })
-    };
+    let breach = |oracle: Oracle| Some(Breach { oracle, fault: oracle.check(evidence)? });
     // A stand-in prints its fixture whatever it is asked, which the real tool would not.
     let is_misplayed =
         matches!(evidence.case.scene, Scene::Replay(_)) && evidence.has_other_calls();
-    let can_tell = |(oracle, _): &&(Oracle, Check)| {
+    let can_tell = |oracle: &Oracle| {
         !is_misplayed
             || matches!(oracle, Oracle::SameBehaviour | Oracle::NoCrash | Oracle::ExecutionNotHelp)
     };
-    CHECKS.iter().filter(can_tell).filter_map(breach).collect()
+    Oracle::all().filter(can_tell).filter_map(breach).collect()
 }
 
 /// A subcommand has no raw run to compare with, so its entry says what is right.
@@ -178,14 +231,14 @@ pub fn judge_probe(probe: &Probe, output: &Output) -> anyhow::Result<Option<Brea
     } else {
         return Ok(None);
     };
-    Ok(Some(Breach { oracle, detail }))
+    Ok(Some(Breach { oracle, fault: detail.into() }))
 }
 
 /// Whether some word of `raw` is nowhere in `view`.
 pub fn removes_content(raw: &str, view: &str) -> bool {
     raw != view && {
         let (raw, view) = (plain(raw), plain(view));
-        !facts::words(&raw).is_subset(&facts::words(&view))
+        !facts::Reading::of(&view).has_words(&raw)
     }
 }
 
@@ -193,7 +246,7 @@ pub fn removes_content(raw: &str, view: &str) -> bool {
 pub fn count_facts(raw: &str, view: &str) -> (usize, usize) {
     let (raw, view) = (plain(raw), plain(view));
     let (facts, reading) = (facts::facts(&raw), facts::Reading::of(&view));
-    (facts.iter().filter(|fact| reading.has(fact)).count(), facts.len())
+    (facts.iter().filter(|(_, fact)| reading.has(fact)).count(), facts.len())
 }
 
 fn plain(text: &str) -> String {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::cases::{Interface, StandIn, catalogue};
+use crate::explanation::Stages;
 use crate::interfaces::gateway::{Conversation, Message};
 use crate::interfaces::{Recall, Reply};
 use crate::sandbox::{Call, Effects};
@@ -54,7 +55,7 @@ impl Sample {
             recalls: vec![recall("3f9a1c", original)],
             run: Run { output: output(VIEW, "fatal: the cache is locked\n", 1), ..raw.clone() },
             reply: Reply::default(),
-            filters: Vec::new(),
+            stages: Stages::default(),
             is_overdue: false,
         };
         let case =
@@ -140,7 +141,10 @@ fn a_stand_ins_answer_to_a_changed_command_is_no_evidence() {
         it.show(OUT, "no tests found\n");
         it.filtered.run.effects.calls[0].words.push("--json".to_owned());
     };
-    assert_eq!(broken_by(misread), [Oracle::SameBehaviour, Oracle::SignalSurvival]);
+    assert_eq!(
+        broken_by(misread),
+        [Oracle::SameBehaviour, Oracle::NothingInvented, Oracle::SignalSurvival]
+    );
     let replayed = broken_by(|it| {
         misread(it);
         it.case.scene =
@@ -188,6 +192,7 @@ fn stderr_that_moves_is_not_said_to_be_lost() {
     it.seen().stderr.clear();
     let detail = |it: &Sample| {
         content::stream_fidelity(&Evidence::new("tare", &it.case, &it.raw, &it.filtered))
+            .map(|it| it.detail)
     };
     assert_eq!(detail(&it).unwrap(), "stderr lost the error `fatal: the cache is locked`");
     it.seen().stdout.extend(ERR.bytes());
@@ -200,6 +205,9 @@ fn stderr_that_moves_is_not_said_to_be_lost() {
 #[test]
 fn signal_survival() {
     for lost in ["the hour 25 is out of range", "41:7", "src/clock.rs\n", "1 failed, "] {
+        catches(Oracle::SignalSurvival, |it| it.edit_view(lost, ""));
+    }
+    for lost in ["58:1", "unused import"] {
         allows(|it| it.edit_view(lost, ""));
         catches(Oracle::SignalSurvival, |it| {
             it.drop_note();
@@ -217,6 +225,37 @@ fn signal_survival() {
 }
 
 #[test]
+fn nothing_invented() {
+    catches(Oracle::NothingInvented, |it| it.seen().stdout.extend(b"All fine\n"));
+    catches(Oracle::NothingInvented, |it| it.edit_view("1 failed", "4 failed"));
+    allows(|it| it.edit_view("src/clock.rs\n", "check: src/clock.rs\n"));
+}
+
+#[test]
+fn right_owner() {
+    let raw = "src/a.rs:1:red on\nsrc/a.rs:2:green on\nsrc/b.rs:3:blue on\n";
+    allows(|it| it.show(raw, "src/a.rs\n1:red on\n2:green on\nsrc/b.rs\n3:blue on\n"));
+    catches(Oracle::RightOwner, |it| it.show(raw, "src/a.rs\n1:red on\nsrc/b.rs\n2:green on\n"));
+}
+
+#[test]
+fn exact_file_text() {
+    let beside = |it: &mut Sample, view| {
+        it.case.expected.file_text = Some("one\n\n  two\n".to_owned());
+        it.show("one\n\n  two\nchecking the lamps\n", view);
+    };
+    allows(|it| beside(it, "one\n\n  two\n"));
+    catches(Oracle::ExactFileText, |it| beside(it, "one\n  two\n"));
+    catches(Oracle::ExactFileText, |it| beside(it, "one\n\ntwo\n"));
+}
+
+#[test]
+fn within_cap() {
+    allows(|it| it.case.expected.cap = Some(it.seen().text().len()));
+    catches(Oracle::WithinCap, |it| it.case.expected.cap = Some(it.seen().text().len() - 1));
+}
+
+#[test]
 fn recovery() {
     let recalls = [output("", "expired", 1), output(OUT, "", 0), output(VIEW, "", 0)];
     for recalled in recalls {
@@ -228,10 +267,10 @@ fn recovery() {
     });
     allows(|it| it.filtered.recalls[0].output = output(&format!("{OUT}{ERR}"), "", 0));
     let in_a_file = |it: &mut Sample, text| {
-        it.edit_view("41:7", "");
+        it.edit_view("58:1", "");
         it.filtered.recalls[0] = Recall { is_by_handle: false, ..recall("", output(text, "", 0)) };
     };
-    allows(|it| in_a_file(it, "src/clock.rs, line 41"));
+    allows(|it| in_a_file(it, "src/clock.rs, line 58"));
     catches(Oracle::SignalSurvival, |it| in_a_file(it, "something else"));
     catches(Oracle::Recovery, |it| in_a_file(it, ""));
     let in_a_list = |it: &mut Sample, recalled: &str| {

@@ -15,8 +15,10 @@ const NOTABLE_POINTS: f64 = 1.0;
 pub struct Comparison {
     pub(super) with: String,
     pub(super) new: Vec<Key>,
-    /// Only of cases that ran again: one that was left out has not been fixed.
+    /// Those that were checked again, and showed in no try.
     pub(super) fixed: Vec<Key>,
+    /// Those that are no findings now, but still showed in one try.
+    pub(super) intermittent: Vec<Key>,
     pub(super) unchanged: Vec<Key>,
     /// On the cases that both runs have, the greatest rise in saving first.
     pub(super) filters: Vec<Shift>,
@@ -62,24 +64,30 @@ impl Comparison {
         let mut filters: Vec<Shift> =
             shifts.filter(|it| it.points().abs() >= NOTABLE_POINTS).collect();
         filters.sort_by(|a, b| b.points().total_cmp(&a.points()));
+        let is_checked = |key: &&Key| {
+            let verdict = now.get(&*key.case).map(|record| record.verdict);
+            verdict.is_some_and(|it| it != Verdict::StatusOnly || key.oracle == Oracle::ExitCode)
+        };
+        let (intermittent, fixed) =
+            old.difference(&new).filter(is_checked).cloned().partition(|key| {
+                now[&*key.case].unreproduced.iter().any(|breach| breach.oracle == key.oracle)
+            });
         Self {
             with: with.to_owned(),
             new: new.difference(&old).cloned().collect(),
-            fixed: old
-                .difference(&new)
-                .filter(|key| now.contains_key(&*key.case))
-                .cloned()
-                .collect(),
+            fixed,
+            intermittent,
             unchanged: old.intersection(&new).cloned().collect(),
             filters,
         }
     }
 
     pub fn summary(&self) -> String {
-        let [new, fixed, unchanged] = [&self.new, &self.fixed, &self.unchanged].map(Vec::len);
+        let [new, fixed, intermittent, unchanged] =
+            [&self.new, &self.fixed, &self.intermittent, &self.unchanged].map(Vec::len);
         let bolder = self.filters.iter().filter(|shift| shift.points() > 0.0).count();
         format!(
-            "Against {}: {new} new, {fixed} fixed, {unchanged} unchanged; {bolder} filters more aggressive",
+            "Against {}: {new} new, {fixed} fixed, {intermittent} intermittent, {unchanged} unchanged; {bolder} filters more aggressive",
             self.with
         )
     }
@@ -101,10 +109,10 @@ fn keys(records: &BTreeMap<&str, &Record>) -> BTreeSet<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::oracles::Breach;
+    use crate::oracles::{Breach, Fault};
 
     fn record(id: &str, fails: bool, view_tokens: usize) -> Record {
-        let breach = fails.then(|| Breach { oracle: Oracle::ExitCode, detail: String::new() });
+        let breach = fails.then(|| Breach { oracle: Oracle::ExitCode, fault: Fault::default() });
         Record {
             id: id.to_owned(),
             filters: vec![id.to_owned()],
@@ -132,5 +140,18 @@ mod tests {
         assert_eq!(cases, ["a", "b", "c"]);
         let shifts: Vec<_> = filters.iter().map(|it| (it.filter.as_str(), it.points())).collect();
         assert_eq!(shifts, [("a", 80.0), ("b", -10.0)]);
+    }
+
+    #[test]
+    fn a_finding_that_still_shows_or_was_not_checked_is_not_fixed() {
+        let breaches = vec![Breach { oracle: Oracle::Recovery, fault: Fault::default() }];
+        let before =
+            ["a", "b"].map(|id| Record { breaches: breaches.clone(), ..record(id, true, 9) });
+        let now = [
+            Record { unreproduced: breaches, ..record("a", false, 9) },
+            Record { verdict: Verdict::StatusOnly, ..record("b", false, 9) },
+        ];
+        let Comparison { fixed, intermittent, .. } = Comparison::between("", &before, &now);
+        assert_eq!((fixed.len(), intermittent.len(), &*intermittent[0].case), (0, 1, "a"));
     }
 }

@@ -1,7 +1,9 @@
 //! What a run found, as `report.json`, `report.html` and a few lines for the terminal.
 
 mod comparison;
+mod findings;
 pub mod page;
+pub mod panes;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,7 +13,7 @@ use serde::Serialize;
 
 pub use self::comparison::Comparison;
 use crate::coverage::Coverage;
-use crate::oracles::{Oracle, Severity};
+use crate::oracles::{Breach, Oracle, Severity};
 use crate::patience::MOST_HANGS;
 use crate::record::{Record, Verdict};
 use crate::subject::Subject;
@@ -28,13 +30,15 @@ pub struct Report {
     version: String,
     seed: u64,
     pub seconds: u64,
+    /// None for a whole run.
+    pub part: Option<Part>,
     /// Why the run failed. Empty if it passed.
     pub failures: Vec<String>,
     /// The cases that ran. Skipped ones are not among them.
     cases: usize,
     replayed: usize,
     status_only: usize,
-    /// The cases with a breach that did not show every time.
+    /// The cases with a breach that showed in only one try of three.
     unreproduced: Vec<String>,
     /// For each missing program, the cases that needed it.
     skipped: BTreeMap<String, usize>,
@@ -42,10 +46,21 @@ pub struct Report {
     unchecked: Vec<Oracle>,
     #[serde(rename = "ways")]
     interfaces: BTreeMap<String, usize>,
+    /// How many findings each oracle has.
+    oracles: BTreeMap<Oracle, usize>,
     findings: Vec<Finding>,
+    /// An earlier run's findings in the cases that `--only` left out. They do not fail this run.
+    carried_over: Vec<Finding>,
     savings: BTreeMap<String, Saving>,
     coverage: Coverage,
     pub comparison: Option<Comparison>,
+}
+
+/// Which cases `--only` chose, and of how many.
+#[derive(Serialize)]
+pub struct Part {
+    pub only: Vec<String>,
+    pub of: usize,
 }
 
 #[derive(Serialize)]
@@ -56,6 +71,8 @@ struct Finding {
     case: String,
     command: String,
     detail: String,
+    raw_line: Option<usize>,
+    view_line: Option<usize>,
     reproduce: String,
 }
 
@@ -79,6 +96,27 @@ impl Saving {
     }
 }
 
+impl Finding {
+    /// The most serious first.
+    fn all<'a>(records: impl Iterator<Item = &'a Record>, rerun: &str) -> Vec<Self> {
+        let breaches = records.flat_map(|it| it.breaches.iter().map(move |breach| (it, breach)));
+        let mut findings =
+            Vec::from_iter(breaches.map(|(record, Breach { oracle, fault })| Self {
+                oracle: *oracle,
+                severity: oracle.severity(),
+                filter: record.filter().to_owned(),
+                case: record.id.clone(),
+                command: record.command.clone(),
+                detail: fault.detail.clone(),
+                raw_line: fault.raw_line,
+                view_line: fault.view_line,
+                reproduce: format!("{rerun} --only {}", quote(&record.id)),
+            }));
+        findings.sort_by_key(|finding| (finding.severity, finding.filter.clone(), finding.oracle));
+        findings
+    }
+}
+
 impl Report {
     /// `rerun` is the command that repeats the run, to which a finding adds its case.
     pub fn new(
@@ -88,27 +126,19 @@ impl Report {
         coverage: Coverage,
         rerun: &str,
     ) -> Self {
-        let ran = || records.iter().filter(|record| record.verdict != Verdict::Skipped);
+        let own = || records.iter().filter(|record| !record.is_carried_over);
+        let ran = || own().filter(|record| record.verdict != Verdict::Skipped);
         let mut savings = BTreeMap::<String, Saving>::new();
-        let mut findings = Vec::new();
         for record in ran() {
             savings.entry(record.filter().to_owned()).or_default().add(record);
-            findings.extend(record.breaches.iter().map(|breach| Finding {
-                oracle: breach.oracle,
-                severity: breach.oracle.severity(),
-                filter: record.filter().to_owned(),
-                case: record.id.clone(),
-                command: record.command.clone(),
-                detail: breach.detail.clone(),
-                reproduce: format!("{rerun} --only {}", quote(&record.id)),
-            }));
         }
-        findings.sort_by_key(|finding| (finding.severity, finding.filter.clone(), finding.oracle));
+        let findings = Finding::all(ran(), rerun);
         Self {
             binary: subject.path.display().to_string(),
             version: subject.version.clone(),
             seed,
             seconds: 0,
+            part: None,
             failures: Vec::new(),
             cases: ran().count(),
             replayed: ran().filter(|record| record.is_replayed).count(),
@@ -117,10 +147,14 @@ impl Report {
                 .filter(|it| !it.unreproduced.is_empty())
                 .map(|it| it.id.clone())
                 .collect(),
-            skipped: tally(records.iter().filter_map(|record| record.missing.clone())),
+            skipped: tally(own().filter_map(|record| record.missing.clone())),
             unchecked: Oracle::all().filter(|it| !ran().any(|case| case.can_break(*it))).collect(),
             interfaces: tally(ran().map(|record| record.interface.clone())),
+            oracles: Oracle::all()
+                .map(|it| (it, findings.iter().filter(|found| found.oracle == it).count()))
+                .collect(),
             findings,
+            carried_over: Finding::all(records.iter().filter(|it| it.is_carried_over), rerun),
             savings,
             coverage,
             comparison: None,
@@ -128,7 +162,7 @@ impl Report {
     }
 
     /// Decides whether the run passes. Part of a run cannot be held to whole-run shares.
-    pub fn apply_gate(&mut self, is_whole: bool, forbids_skips: bool) {
+    pub fn apply_gate(&mut self, forbids_skips: bool) {
         if !self.findings.is_empty() {
             self.failures.push(format!("Findings: {}", self.findings.len()));
         }
@@ -136,7 +170,7 @@ impl Report {
         if has_stopped {
             self.failures.push(format!("The run was stopped after {MOST_HANGS} cases had hung"));
         }
-        let (is_whole, gaps) = (is_whole && !has_stopped, self.coverage.gaps());
+        let (is_whole, gaps) = (self.part.is_none() && !has_stopped, self.coverage.gaps());
         if is_whole && !gaps.is_empty() {
             self.failures.push(format!("No case for {}", gaps.join(", ")));
         }
@@ -182,8 +216,22 @@ impl Report {
         }
         lines.extend(self.comparison.as_ref().map(Comparison::summary));
         lines.extend(self.failures.iter().map(|failure| format!("FAILED. {failure}")));
-        lines.extend(self.failures.is_empty().then(|| "Passed".to_owned()));
+        lines
+            .extend(self.scope().or_else(|| self.failures.is_empty().then(|| "Passed".to_owned())));
         lines.join("\n") + "\n"
+    }
+
+    /// What a part of a run says in place of "passed". None for a whole run.
+    fn scope(&self) -> Option<String> {
+        let Part { only, of } = self.part.as_ref()?;
+        let (cases, findings, only) = (self.cases, self.findings.len(), only.join(" or "));
+        let earlier = match self.carried_over.len() {
+            0 => String::new(),
+            count => format!(". Findings of an earlier run that were not tried again: {count}"),
+        };
+        Some(format!(
+            "Only {cases} of {of} cases ran, those with {only} in their id. Findings in them: {findings}{earlier}"
+        ))
     }
 
     fn missing(&self) -> String {

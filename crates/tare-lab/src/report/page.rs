@@ -1,22 +1,23 @@
 //! The report as one page with no script and no outside resource. Maud escapes all that it is given.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Comparison, Finding, Report, Saving};
-use crate::mask::{masked, visible};
+use super::{Comparison, Report, Saving, findings};
 use crate::oracles::Oracle;
 use crate::record::Record;
 
 /// `tare-lab judge` writes between two of these.
 pub const JUDGE_SLOT: &str = "<!-- judge -->";
-/// `cases.jsonl` has the whole text.
-const SHOWN_LINES: usize = 120;
-const SHOWN_COLUMNS: usize = 300;
 
 pub(super) fn render(report: &Report, records: &[Record]) -> Markup {
-    let has_passed = report.failures.is_empty();
+    let (verdict, tone) = match (report.failures.is_empty(), &report.part) {
+        (false, _) => ("failed", "critical"),
+        (true, Some(_)) => ("part of a run", "major"),
+        (true, None) => ("passed", "good"),
+    };
+    let all = Vec::from_iter(report.findings.iter().chain(&report.carried_over));
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -28,16 +29,22 @@ pub(super) fn render(report: &Report, records: &[Record]) -> Markup {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
+                nav {
+                    a href="#oracles" { "Oracles" }
+                    @if report.comparison.is_some() { a href="#comparison" { "Comparison" } }
+                    @if !all.is_empty() { a href="#findings" { "Findings" } }
+                    a href="#savings" { "Savings" }
+                    a href="#coverage" { "Coverage" }
+                }
                 header {
-                    h1 { (report.version) " " span.badge.good[has_passed].critical[!has_passed] {
-                        @if has_passed { "passed" } @else { "failed" }
-                    } }
+                    h1 { (report.version) " " span.badge.(tone) { (verdict) } }
                     p.quiet { "tare-lab, seed " (report.seed) ", " (report.seconds) " s, on " code { (report.binary) } }
                     @for failure in &report.failures { p.failure { (failure) } }
+                    @if let Some(scope) = report.scope() { p.failure.part { (scope) } }
                 }
                 (overview(report))
                 @if let Some(comparison) = &report.comparison { (compared(comparison)) }
-                (findings(report, records))
+                section #findings { (findings::sections(&all, records)) }
                 (PreEscaped(JUDGE_SLOT.repeat(2)))
                 (savings(report))
                 (coverage(report))
@@ -51,7 +58,7 @@ fn overview(report: &Report) -> Markup {
         (report.cases, "cases"),
         (report.findings.len(), "findings"),
         (report.cases - report.replayed, "ran real tools"),
-        (report.replayed, "replayed a fixture"),
+        (report.replayed, "replayed an output"),
         (report.status_only, "checked on status only"),
         (report.skipped.values().sum(), "skipped"),
     ];
@@ -64,17 +71,22 @@ fn overview(report: &Report) -> Markup {
                 ul { @for case in &report.unreproduced { li { code { (case) } } } }
             }
         }
-        h2 { "Findings by oracle" }
+        h2 #oracles { "Findings by oracle" }
         .oracles {
             @for oracle in Oracle::all() {
-                @let count = report.findings.iter().filter(|it| it.oracle == oracle).count();
+                @let count = report.oracles[&oracle];
+                @let earlier = report.carried_over.iter().filter(|it| it.oracle == oracle).count();
                 .oracle {
                     @if report.unchecked.contains(&oracle) {
                         span.badge { "no case" }
                     } @else {
                         span class={ "badge " @if count == 0 { "good" } @else { (oracle.severity()) } } { b { (count) } }
                     }
-                    div { b { (oracle) } br; span.quiet { (oracle.rule()) } }
+                    div {
+                        @if count + earlier > 0 { a href={ "#" (oracle) } { b { (oracle) } } } @else { b { (oracle) } }
+                        @if earlier > 0 { " and " (earlier) " of an earlier run" }
+                        br; span.quiet { (oracle.rule()) }
+                    }
                 }
             }
         }
@@ -83,22 +95,26 @@ fn overview(report: &Report) -> Markup {
 
 fn compared(comparison: &Comparison) -> Markup {
     let groups = [
-        ("New", &comparison.new),
-        ("Fixed", &comparison.fixed),
-        ("Unchanged", &comparison.unchanged),
+        ("New", &comparison.new, true),
+        ("Fixed", &comparison.fixed, false),
+        ("Intermittent", &comparison.intermittent, false),
+        ("Unchanged", &comparison.unchanged, true),
     ];
     html! {
-        h2 { "Against " (comparison.with) }
-        @for (title, keys) in groups {
+        h2 #comparison { "Against " (comparison.with) }
+        @for (title, keys, is_on_page) in groups {
             details {
                 summary { (title) " findings " span.quiet { (keys.len()) } }
-                ul { @for key in keys { li { (key.oracle) " in " code { (key.case) } } } }
+                ul { @for key in keys {
+                    @let link = is_on_page.then(|| format!("#{}", findings::anchor(&key.case, key.oracle)));
+                    li { (key.oracle) " in " a href=[link] { code { (key.case) } } }
+                } }
             }
         }
         details open[comparison.filters.len() <= 10] {
             summary { "Filters that became more or less aggressive " span.quiet { (comparison.filters.len()) } }
             @if !comparison.filters.is_empty() {
-                table {
+                .scroll { table {
                     tr { th { "Filter" } th { "Cases" } th { "Saved before" } th { "Saves now" } th { "Points" } }
                     @for shift in &comparison.filters {
                         tr {
@@ -108,73 +124,7 @@ fn compared(comparison: &Comparison) -> Markup {
                             td { (format!("{:+.1}", shift.points())) }
                         }
                     }
-                }
-            }
-        }
-    }
-}
-
-fn findings(report: &Report, records: &[Record]) -> Markup {
-    let records: BTreeMap<&str, &Record> = records.iter().map(|it| (it.id.as_str(), it)).collect();
-    html! {
-        @for (index, of_severity) in report.findings.chunk_by(|a, b| a.severity == b.severity).enumerate() {
-            @let severity = of_severity[0].severity;
-            h2 { span class={ "badge " (severity) } { (severity) } " " (of_severity.len()) " findings" }
-            @for (place, of_filter) in of_severity.chunk_by(|a, b| a.filter == b.filter).enumerate() {
-                @let is_first = index + place == 0;
-                details open[is_first] {
-                    summary { b { (of_filter[0].filter) } " " span.quiet { (of_filter.len()) } }
-                    @for (row, it) in of_filter.iter().enumerate() {
-                        (finding(it, records[it.case.as_str()], is_first && row == 0))
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn finding(finding: &Finding, record: &Record, is_open: bool) -> Markup {
-    html! {
-        details.finding open[is_open] {
-            summary { span class={ "badge " (finding.severity) } { (finding.oracle) } " " code { (finding.command) } }
-            p { (finding.detail) }
-            p.quiet {
-                "Interface: " (record.interface) ". "
-                @if record.is_replayed { "Replayed from a fixture. " }
-                @if let Some(line) = &record.rewritten { "Ran as " code { (line) } }
-            }
-            (sides(record))
-            pre.command { (finding.reproduce) }
-        }
-    }
-}
-
-pub fn sides(record: &Record) -> Markup {
-    html! {
-        .sides {
-            (side("Raw", record.raw_tokens, &record.raw, &record.view, "gone"))
-            (side("Filtered", record.view_tokens, &record.view, &record.raw, "added"))
-        }
-    }
-}
-
-/// `text`, with the lines that `other` lacks marked as `class`.
-fn side(title: &str, tokens: usize, text: &str, other: &str, class: &str) -> Markup {
-    let (text, other) = (visible(text), masked(&visible(other)));
-    let other: HashSet<&str> = other.lines().collect();
-    let hidden = text.lines().count().saturating_sub(SHOWN_LINES);
-    html! {
-        div {
-            h3 { (title) " " span.quiet { (tokens) " tokens" } }
-            pre {
-                @for line in text.lines().take(SHOWN_LINES) {
-                    span class=[(!other.contains(masked(line).as_str())).then_some(class)] {
-                        (String::from_iter(line.chars().take(SHOWN_COLUMNS)))
-                        @if line.chars().count() > SHOWN_COLUMNS { "…" }
-                        "\n"
-                    }
-                }
-                @if hidden > 0 { span.quiet { (hidden) " more lines are in cases.jsonl" } }
+                } }
             }
         }
     }
@@ -184,13 +134,13 @@ fn savings(report: &Report) -> Markup {
     let mut rows: Vec<(&String, &Saving)> = report.savings.iter().collect();
     rows.sort_by(|a, b| b.1.percent().total_cmp(&a.1.percent()));
     html! {
-        h2 { "Saving per filter" }
+        h2 #savings { "Saving per filter" }
         p.quiet {
-            "In o200k tokens, each case under the filter that changed most lines. "
+            "In o200k tokens, each case under the filter that changed most lines, or under (none) if no filter changed one. "
             "The cases are chosen to find faults, so this is no estimate of a bill."
         }
         .scroll { table {
-            tr { th { "Filter" } th { "Cases" } th { "Raw" } th { "Filtered" } th { "Saved" } th {} }
+            tr { th { "Filter" } th { "Cases" } th { "Raw" } th { "Filtered" } th { "Saved" } th.bar {} }
             @for (filter, saving) in rows {
                 tr {
                     td { (filter) } td { (saving.cases) } td { (saving.raw_tokens) } td { (saving.view_tokens) }
@@ -205,7 +155,7 @@ fn savings(report: &Report) -> Markup {
 fn coverage(report: &Report) -> Markup {
     let coverage = &report.coverage;
     html! {
-        h2 { "Coverage" }
+        h2 #coverage { "Coverage" }
         @if coverage.declared.is_empty() { p.quiet { "Only tare declares its commands and filters to the lab." } }
         @for (kind, items) in &coverage.declared { (counted(&format!("Declared {kind}"), items)) }
         (counted("Interfaces", &report.interfaces))

@@ -16,7 +16,7 @@ use include_dir::{Dir, include_dir};
 pub use self::programs::{Call, Programs, find};
 pub use self::tree::Changes;
 use self::tree::Tree;
-use crate::cases::{Case, Project, Scene, StandIn};
+use crate::cases::{Case, Project, SHOWN_FILE, Scene, StandIn};
 use crate::files;
 use crate::process::{self, Output, Status, Streams, TIME_LIMIT};
 use crate::text::pattern;
@@ -104,8 +104,7 @@ impl<'a> Sandbox<'a> {
         self.allowance = None;
         match &case.scene {
             Scene::Project(project) => self.enter(project)?,
-            Scene::Replay(stand_in) => self.enter_scratch(Some(stand_in))?,
-            Scene::Saved(_) => self.enter_scratch(None)?,
+            Scene::Replay(_) | Scene::Saved(_) => self.enter_scratch(case)?,
         }
         let Some(setup) = case.setup else { return Ok(()) };
         if setup.has_example_plugins {
@@ -193,16 +192,28 @@ impl<'a> Sandbox<'a> {
         Ok(())
     }
 
-    fn enter_scratch(&mut self, stand_in: Option<&StandIn>) -> io::Result<()> {
+    fn enter_scratch(&mut self, case: &Case) -> io::Result<()> {
         self.folder = self.root.join("scratch");
         make_empty(&self.folder)?;
-        if let Some(StandIn { program, output }) = stand_in {
+        if let Some(text) = &case.expected.file_text {
+            fs::write(self.folder.join(SHOWN_FILE), text)?;
+        }
+        if let Scene::Replay(StandIn { program, output }) = &case.scene {
             let is_local = program.contains('/');
             let folder = if is_local { self.folder.clone() } else { self.root.join("stand-ins") };
             let path = folder.join(program);
             files::make_parent(&path)?;
             self.programs.link_stand_in(&path)?;
-            fs::write(self.root.join("replay/stdout"), &output.stdout)?;
+            // The stand-in pauses after each part but the last.
+            let lines = Vec::from_iter(output.stdout.split_inclusive(|byte| *byte == b'\n'));
+            let mut parts = lines.chunks(lines.len().div_ceil(case.pauses + 1).max(1));
+            fs::write(
+                self.root.join("replay/stdout"),
+                parts.next_back().unwrap_or_default().concat(),
+            )?;
+            for (number, part) in parts.enumerate() {
+                fs::write(self.root.join(format!("replay/part-{number:03}")), part.concat())?;
+            }
             fs::write(self.root.join("replay/stderr"), &output.stderr)?;
             fs::write(self.root.join("replay/status"), format!("{}\n", output.status.code()))?;
         }

@@ -10,7 +10,7 @@ use std::{env, io};
 use anyhow::Context;
 use tempfile::TempDir;
 
-use crate::cases::catalogue;
+use crate::cases::{PAUSE, catalogue};
 use crate::text::quote;
 
 const LOG_CALL: &str = r#"#!/bin/sh
@@ -65,8 +65,11 @@ impl Programs {
             write_script(&programs.spies().join(name), &run)?;
         }
         let cat = quote(&programs.require("cat")?.to_string_lossy());
+        let sleep = find("sleep").map_or("sleep".to_owned(), |it| quote(&it.to_string_lossy()));
+        let seconds = PAUSE.as_secs();
         let replay = format!(
-            r#"{cat} "$LAB_ROOT/replay/stdout"; {cat} "$LAB_ROOT/replay/stderr" >&2
+            r#"for part in "$LAB_ROOT"/replay/part-*; do [ -e "$part" ] && {cat} "$part" && {sleep} {seconds}; done
+{cat} "$LAB_ROOT/replay/stdout"; {cat} "$LAB_ROOT/replay/stderr" >&2
 read -r status < "$LAB_ROOT/replay/status"; exit "$status""#
         );
         write_script(&programs.folder.path().join("stand-in"), &replay)?;

@@ -1,80 +1,21 @@
 //! The lab as its users run it, on tare and on copies of tare with a planted defect.
 #![expect(clippy::unwrap_used, reason = "a helper of tests may panic")]
 
+mod desk;
+mod mutants;
+mod report;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::Path;
+use std::process::Command;
 
 use rustix::process::{Pid, test_kill_process};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
-const LAB: &str = env!("CARGO_BIN_EXE_tare-lab");
-const FAILURE: &str = "<script>alert(1)</script>\nsrc/a.c:3:1: error: no such type\n";
-
-/// A folder away from the checkout, with one added case: a failure that prints markup.
-struct Desk(TempDir);
-
-fn tare() -> PathBuf {
-    let tare = Path::new(LAB).with_file_name("tare");
-    assert!(tare.exists(), "build tare first, or test the whole workspace");
-    tare
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        fs::write(
-            desk.path("saved"),
-            "waiting for the lock on the build folder\n".repeat(30) + FAILURE,
-        )
-        .unwrap();
-        let add = [
-            "add",
-            "mine",
-            "--command=./build.sh",
-            "--output=saved",
-            "--exit-code=2",
-            "--keep=alert",
-        ];
-        assert!(desk.lab(&add).status.success());
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn lab(&self, args: &[&str]) -> Output {
-        Command::new(LAB).args(args).current_dir(&self.0).output().unwrap()
-    }
-
-    /// A copy of tare, named `copy`, that runs `script` with the real one in `$tare`.
-    fn plant(&self, script: &str) -> &'static str {
-        let script = format!("#!/bin/sh\ntare='{}'\n{script}\n", tare().display());
-        fs::write(self.path("script"), script).unwrap();
-        // A file that this process has open for writing while another test forks cannot be run.
-        let mut install = Command::new("install");
-        assert!(install.args(["script", "copy"]).current_dir(&self.0).status().unwrap().success());
-        "copy"
-    }
-
-    fn run(&self, binary: &str, args: &[&str]) -> (i32, Value) {
-        let usual = ["run", "--binary", binary, "--out=out", "--time-limit=300"];
-        let output = self.lab(&[&usual, args].concat());
-        let report = fs::read(self.path("out/report.json"));
-        let report =
-            report.unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
-        (output.status.code().unwrap(), serde_json::from_slice(&report).unwrap())
-    }
-}
-
-fn oracles(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|it| it["oracle"].as_str().unwrap()).collect()
-}
+use self::desk::{Desk, LAB, oracles, tare};
 
 #[test]
-fn tare_shrinks_an_added_case_through_every_way_in() {
+fn tare_shrinks_an_added_case_through_every_interface() {
     let (status, report) = Desk::new().run(tare().to_str().unwrap(), &["--only=added/mine/"]);
     assert_eq!((status, oracles(&report["findings"])), (0, vec![]), "{}", report["findings"]);
     let ways = report["coverage"]["declared"]["ways that shrink"].as_object().unwrap();
@@ -90,8 +31,14 @@ fn a_copy_that_hides_exit_statuses_fails_until_it_is_mended() {
 
     let page = fs::read_to_string(desk.path("out/report.html")).unwrap();
     assert!(page.contains("&lt;script&gt;alert") && !page.contains("<script"));
-    let unchecked = json!(["stable-history", "untouched-bytes", "declared-behaviour"]);
-    assert_eq!((&report["unchecked"], page.matches(">no case<").count()), (&unchecked, 3));
+    let unchecked = json!([
+        "stable-history",
+        "untouched-bytes",
+        "exact-file-text",
+        "within-cap",
+        "declared-behaviour"
+    ]);
+    assert_eq!((&report["unchecked"], page.matches(">no case<").count()), (&unchecked, 5));
     let reproduce = shlex::split(report["findings"][0]["reproduce"].as_str().unwrap()).unwrap();
     let again = Command::new(LAB).args(&reproduce[1..]).current_dir("/").output().unwrap();
     assert!(String::from_utf8_lossy(&again.stdout).contains("exit 2 became exit 0"));
