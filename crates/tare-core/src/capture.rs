@@ -83,8 +83,8 @@ impl Capture<'_> {
     }
 
     /// Like [`release`](Self::release), for a command that is still printing.
-    pub fn release_excerpt(&mut self, out: &mut impl Deliver) {
-        self.show_held(Engine::release_glimpse, out);
+    pub fn release_progress(&mut self, out: &mut impl Deliver) {
+        self.show_held(Engine::release_progress, out);
     }
 
     /// Delivers the rest of the view, writes the ledger row, and gives each stream's report.
@@ -136,9 +136,9 @@ impl Capture<'_> {
 
     fn show_next(&mut self, stream: usize, release: Release, out: &mut impl Deliver) {
         self.save();
-        let claimed: usize = self.engines.iter().map(Engine::claim).sum();
+        let reserved: usize = self.engines.iter().map(Engine::reserved_bytes).sum();
         let engine = &mut self.engines[stream];
-        engine.leave_room(claimed - engine.claim());
+        engine.leave_room(reserved - engine.reserved_bytes());
         let view = release(engine);
         self.show(stream, &view, out);
     }

@@ -5,29 +5,44 @@ use std::fmt::{Display, Write};
 
 use bumpalo::Bump;
 
+use crate::block::{Mark, Report};
+
 /// What a cut removed, in the words of its note.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Reason {
     pub(crate) one: &'static str,
     pub(crate) many: &'static str,
-    pub(crate) is_gathered: bool,
+    pub(crate) note: Note,
+}
+
+/// Where the note for a cut stands.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Note {
+    InPlace,
+    Gathered,
+    /// Whoever made the cut writes the note.
+    Apart,
 }
 
 impl Reason {
     /// Each stretch that is cut gets its own note, where it stood.
     pub const fn in_place(one: &'static str, many: &'static str) -> Self {
-        Self { one, many, is_gathered: false }
+        Self { one, many, note: Note::InPlace }
     }
 
     /// All such cuts share one note, at the first of them. For items whose place tells nothing.
     pub const fn gathered(one: &'static str, many: &'static str) -> Self {
-        Self { one, many, is_gathered: true }
+        Self { one, many, note: Note::Gathered }
+    }
+
+    pub(crate) const fn noted_apart(one: &'static str, many: &'static str) -> Self {
+        Self { one, many, note: Note::Apart }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate<'a> {
-    /// No filter has claimed it, so it is shown.
+    /// No filter has decided it, so it is shown.
     Open,
     Kept,
     /// Not text: shown as the bytes that it was.
@@ -43,17 +58,17 @@ pub(crate) enum Fate<'a> {
     },
 }
 
-/// What the lines of one piece share.
+/// The memory that holds the lines of one piece, and which filter is marking them.
 #[derive(Default)]
-pub(crate) struct Sheet {
-    pub arena: Bump,
+pub(crate) struct LineArena {
+    pub bump: Bump,
     /// The number of the filter that is at work. Cleaning is 0.
     pub author: Cell<usize>,
 }
 
-impl Sheet {
+impl LineArena {
     pub fn for_lines(count: usize) -> Self {
-        Self { arena: Bump::with_capacity(count * size_of::<LineState>()), author: Cell::new(0) }
+        Self { bump: Bump::with_capacity(count * size_of::<LineState>()), author: Cell::new(0) }
     }
 }
 
@@ -66,36 +81,55 @@ pub(crate) struct LineState<'a> {
     pub heading: Cell<Option<&'a str>>,
     /// A user's filter's name, and what it says in place of the lines that it cut.
     pub remark: Cell<Option<&'a (&'a str, &'a str)>>,
+    /// The latest thing that a filter has said of its place in the view's structure.
+    structure: Cell<Option<&'a Link<'a>>>,
     pub fate: Cell<Fate<'a>>,
     /// The filter that last changed it.
     pub author: Cell<usize>,
-    sheet: &'a Sheet,
+    arena: &'a LineArena,
+}
+
+/// Few lines have any structure, so it is a list that costs the others one pointer.
+struct Link<'a> {
+    structure: Structure<'a>,
+    earlier: Option<&'a Link<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Structure<'a> {
+    /// With its offset in the line's text.
+    Mark(usize, Mark),
+    Report(Report<'a>),
+    /// The line only lists a failed test, by its file and name.
+    Mention(&'a str, &'a str),
+    Legend(&'a str),
 }
 
 /// One line of cleaned output, without its line ending.
 ///
 /// A line starts open, and is shown unless a filter says otherwise. Every method that decides its
-/// fate also claims it, which hides it from later filters. Within one filter, the last word holds.
+/// fate also hides it from later filters. Within one filter, the last call wins.
 #[derive(Clone, Copy)]
 pub struct Line<'a>(pub(crate) &'a LineState<'a>);
 
 impl<'a> Line<'a> {
     pub(crate) fn new(
-        sheet: &'a Sheet,
+        arena: &'a LineArena,
         text: &'a str,
         ending: &'static str,
         fate: Fate<'a>,
     ) -> Self {
-        Self(sheet.arena.alloc(LineState {
+        Self(arena.bump.alloc(LineState {
             original: text,
             ending,
             text: Cell::new(text),
             section: Cell::new(None),
             heading: Cell::new(None),
             remark: Cell::new(None),
+            structure: Cell::new(None),
             fate: Cell::new(fate),
             author: Cell::new(0),
-            sheet,
+            arena,
         }))
     }
 
@@ -139,7 +173,7 @@ impl<'a> Line<'a> {
     /// hides another tool's format.
     pub fn edit(self, text: impl Display) {
         self.0.text.set(self.store(text));
-        self.sign();
+        self.record_author();
     }
 
     /// Drops it because a reshaped line now gives its facts.
@@ -153,13 +187,19 @@ impl<'a> Line<'a> {
     }
 
     /// Puts `heading` before this line, or before the next one that is shown. A heading with
-    /// nothing shown under it is left out. This does not claim the line.
+    /// nothing shown under it is left out. The line stays open.
     pub fn head_with(self, heading: impl Display) {
         let heading = match self.0.heading.get() {
             Some(outer) => self.store(format_args!("{outer}\n{heading}")),
             None => self.store(heading),
         };
         self.0.heading.set(Some(heading));
+    }
+
+    /// Like [`head_with`](Self::head_with), for a heading that later ones do not end, because it
+    /// says how to read all that follows.
+    pub(crate) fn explain_with(self, legend: impl Display) {
+        self.add(Structure::Legend(self.store(legend)));
     }
 
     /// Like [`head_with`](Self::head_with), for where output from another source begins, such as
@@ -200,11 +240,76 @@ impl<'a> Line<'a> {
         self.0.heading.get().is_some()
     }
 
+    /// Says what starts at this line. It stays open.
+    pub(crate) fn mark(self, mark: Mark) {
+        self.mark_at(0, mark);
+    }
+
+    /// Like [`mark`](Self::mark), for a point inside the text that it shows.
+    pub(crate) fn mark_at(self, offset: usize, mark: Mark) {
+        self.add(Structure::Mark(offset, mark));
+    }
+
+    pub(crate) fn mark_after(self, mark: Mark) {
+        self.mark_at(usize::MAX, mark);
+    }
+
+    pub(crate) fn begin_report(self, report: Report<'a>) {
+        self.add(Structure::Report(report));
+    }
+
+    /// Says that it only lists a failed test, and so can go once a note names that test.
+    pub(crate) fn mentions(self, path: &'a str, name: impl Display) {
+        self.add(Structure::Mention(path, self.store(name)));
+    }
+
+    pub(crate) fn has_structure(self) -> bool {
+        self.0.structure.get().is_some()
+    }
+
+    /// The latest comes first.
+    pub(crate) fn marks(self) -> impl Iterator<Item = (usize, Mark)> {
+        self.structure().filter_map(|it| {
+            if let Structure::Mark(at, mark) = it { Some((at, mark)) } else { None }
+        })
+    }
+
+    pub(crate) fn report(self) -> Option<Report<'a>> {
+        self.structure()
+            .find_map(|it| if let Structure::Report(report) = it { Some(report) } else { None })
+    }
+
+    pub(crate) fn mention(self) -> Option<(&'a str, &'a str)> {
+        self.structure().find_map(|it| {
+            if let Structure::Mention(path, name) = it { Some((path, name)) } else { None }
+        })
+    }
+
+    pub(crate) fn legend(self) -> Option<&'a str> {
+        self.structure()
+            .find_map(|it| if let Structure::Legend(text) = it { Some(text) } else { None })
+    }
+
+    /// Undoes a cut. Marks inside what was left of the line no longer apply.
+    pub(crate) fn uncut(self) {
+        if matches!(self.fate(), Fate::Cut { left: Some(_), .. }) {
+            self.0.structure.set(None);
+        }
+        self.keep();
+    }
+
+    /// Undoes all that filters did to it.
+    pub(crate) fn restore(self) {
+        if self.is_edited() {
+            self.0.structure.set(None);
+        }
+        self.0.text.set(self.0.original);
+        self.uncut();
+    }
+
     /// Shows `message` as a note in `filter`'s name, if this line's cut stands.
     pub(crate) fn remark(self, filter: &str, message: &str) {
-        self.0
-            .remark
-            .set(Some(self.0.sheet.arena.alloc((self.store(filter), self.store(message)))));
+        self.0.remark.set(Some(self.0.arena.bump.alloc((self.store(filter), self.store(message)))));
     }
 
     pub(crate) fn fate(self) -> Fate<'a> {
@@ -219,17 +324,27 @@ impl<'a> Line<'a> {
         matches!(self.fate(), Fate::Noise | Fate::Merged | Fate::Cut { left: None, .. })
     }
 
-    fn decide(self, fate: Fate<'a>) {
-        self.0.fate.set(fate);
-        self.sign();
+    fn add(self, structure: Structure<'a>) {
+        let link = Link { structure, earlier: self.0.structure.get() };
+        self.0.structure.set(Some(self.0.arena.bump.alloc(link)));
     }
 
-    fn sign(self) {
-        self.0.author.set(self.0.sheet.author.get());
+    fn structure(self) -> impl Iterator<Item = Structure<'a>> {
+        std::iter::successors(self.0.structure.get(), |link| link.earlier)
+            .map(|link| link.structure)
+    }
+
+    fn decide(self, fate: Fate<'a>) {
+        self.0.fate.set(fate);
+        self.record_author();
+    }
+
+    fn record_author(self) {
+        self.0.author.set(self.0.arena.author.get());
     }
 
     fn store(self, text: impl Display) -> &'a str {
-        let mut stored = bumpalo::collections::String::new_in(&self.0.sheet.arena);
+        let mut stored = bumpalo::collections::String::new_in(&self.0.arena.bump);
         write!(stored, "{text}").expect("writing to a string cannot fail");
         stored.into_bump_str()
     }
@@ -248,7 +363,7 @@ pub(crate) fn cut_as_one(lines: &[Line], reason: &'static Reason) {
 
 /// Calls `visit` with each stretch of open lines that will stand together in the view.
 ///
-/// Removed lines are skipped, and a stretch ends at a section or a claimed line that is shown.
+/// Removed lines are skipped, and a stretch ends at a section or a decided line that is shown.
 /// Filters are called this way; use it too when one filter applies a second shape to what the first has left.
 pub(crate) fn for_open_runs<'a>(lines: &[Line<'a>], mut visit: impl FnMut(&[Line<'a>])) {
     let mut run = Vec::with_capacity(lines.len());

@@ -2,11 +2,16 @@
 #![cfg(test)]
 
 mod captures;
+mod ci_logs;
 mod contract;
+mod failures;
+mod file_text;
+mod fitting;
 mod fixtures;
 mod guard;
 mod notes;
 mod pipelines;
 mod planted;
+mod programs;
 mod rules;
 mod streaming;

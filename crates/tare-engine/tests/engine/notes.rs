@@ -90,7 +90,7 @@ fn a_file_that_quotes_a_tool_is_not_taken_for_a_script_s_output() {
         view(&command, quoted.as_bytes(), Some(0), "1", &Settings::default()).text
             != quoted.as_bytes()
     };
-    assert!(is_changed("./setup.sh") && is_changed("pip install . && cat README.md"));
+    assert!(is_changed("./setup.sh") && is_changed("pip install ."));
     assert!(!is_changed("./setup.sh && cat README.md"));
 }
 
@@ -104,4 +104,14 @@ fn the_explanation_gives_the_original_lines_of_each_change() {
         lines 2-10       planted        cut: steps
         lines 11-15      repeats        reshaped"#]]
     .assert_eq(&report.steps.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_view_whose_cuts_would_spare_little_makes_none() {
+    let cuts = |passes: usize| {
+        let raw: String = (0..passes).map(|n| format!("(pass) basket > adds item {n}\n")).collect();
+        let command = CommandLine::parse("bun test");
+        view(&command, raw.as_bytes(), Some(0), "1", &Settings::default()).report.has_cuts
+    };
+    assert_eq!([cuts(8), cuts(16)], [false, true]);
 }

@@ -4,9 +4,10 @@ use super::javac;
 use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "gradle",
@@ -14,7 +15,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["gradle", "gradlew"],
     signatures: &["> Task :", "BUILD SUCCESSFUL in ", "BUILD FAILED in "],
     runs_others: true,
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };
@@ -45,6 +45,12 @@ const USUAL_TRIES: [&str; 4] = [
 ];
 
 fn filter(lines: &[Line], context: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| text.strip_suffix(" FAILED").filter(|test| test.contains(" > ")),
+        failures::is_flush,
+    );
     let opens = |text: &str| text == "> Compilation failed; see the compiler output below.";
     for opening in recap::drop_restated(lines, opens, str::is_empty) {
         opening.edit("> Compilation failed");

@@ -3,21 +3,27 @@
 use crate::filter::Context;
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::failures;
 use crate::shapes::recap;
 use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "phpunit",
     summary: "Progress, passing tests, and failures that are listed twice",
     commands: &["phpunit", "paratest"],
     signatures: &[" by Sebastian Bergmann and contributors."],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };
 
 fn filter(lines: &[Line], _: &Context) {
+    failures::mark(
+        lines,
+        &failures::USUAL,
+        |text| failures::numbered_title(text).filter(|test| test.contains("::")),
+        |text| matches!(text, "--" | "ERRORS!" | "FAILURES!") || text.starts_with("OK"),
+    );
     let opens = |text: &str| text == "Summary of non-successful tests:";
     let closes = |text: &str| matches!(text, "ERRORS!" | "FAILURES!") || text.starts_with("OK");
     recap::drop_restated(lines, opens, closes).into_iter().for_each(Line::merged);

@@ -4,15 +4,15 @@ use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::diagnostics::{self, Head};
-use crate::shapes::test_run::{self, Outcome};
-use crate::tools::{BesideFileText, Tool};
+use crate::shapes::test_run::{self, Outcome, PASSING_TESTS};
+use crate::signal;
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "swift",
     summary: "Build steps, passing tests, and diagnostics by file",
     commands: &["swift build", "swift test", "swiftc"],
     signatures: &["Building for debugging...", "Test Case '", "Test case '", ".swift:"],
-    beside_file_text: BesideFileText::Never,
     filter,
     ..Tool::USUAL
 };
@@ -25,7 +25,13 @@ fn filter(lines: &[Line], _: &Context) {
             && let Some((name, _)) = test.split_once("' started")
             && pair[1].text().contains(name)
         {
-            pair[0].merged();
+            // A name that reads as an error or a place would have the guard restore it alone.
+            let is_alarming = signal::is_error(name) || signal::locations(name).next().is_some();
+            if is_alarming && pair[1].is_removed() {
+                pair[0].cut_items(&PASSING_TESTS, 0)
+            } else {
+                pair[0].merged()
+            }
         }
     }
     drop_restated_labels(lines);

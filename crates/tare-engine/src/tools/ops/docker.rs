@@ -2,7 +2,7 @@
 
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
-use crate::shapes::{json, logs, table};
+use crate::shapes::{json, logs, routine, table};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -16,9 +16,10 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, context| {
         drop_layer_progress(lines);
         let runs_a_program = context.invocations.iter().any(super::runs_a_program);
-        if !context.invocations.is_empty() && !runs_a_program && !context.is_beside_file_text {
+        if !context.invocations.is_empty() && !runs_a_program {
             for_open_runs(lines, json::compact);
             for_open_runs(lines, table::shrink_aligned);
+            for_open_runs(lines, |lines| routine::cut(lines, context));
             for_open_runs(lines, logs::shrink);
         }
     },

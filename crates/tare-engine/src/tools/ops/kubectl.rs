@@ -2,8 +2,8 @@
 
 use crate::line::{Line, Reason, cut_as_one, for_open_runs};
 use crate::shapes::json::{self, Boilerplate, Field};
-use crate::shapes::{logs, table};
-use crate::tools::{BesideFileText, Tool};
+use crate::shapes::{logs, routine, table};
+use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     name: "kubectl",
@@ -11,7 +11,6 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["kubectl", "oc"],
     runs_others: true,
     prints_file_text: super::runs_a_reader,
-    beside_file_text: BesideFileText::Never,
     filter: |lines, context| {
         if context.invocations.iter().any(super::runs_a_program) {
             return;
@@ -23,6 +22,7 @@ pub(super) static TOOL: Tool = Tool {
         }
         for_open_runs(lines, cut_last_applied);
         for_open_runs(lines, table::shrink_aligned);
+        for_open_runs(lines, |lines| routine::cut(lines, context));
         for_open_runs(lines, logs::shrink);
     },
     ..Tool::USUAL

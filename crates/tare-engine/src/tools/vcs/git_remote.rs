@@ -1,7 +1,8 @@
 //! Talk with a remote: transfer statistics, and refs whose name is given twice.
 
 use crate::filter::Context;
-use crate::line::Line;
+use crate::line::{Line, Reason};
+use crate::pattern::Pattern;
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -29,9 +30,13 @@ const PROGRESS: &[&str] = &[
     "Writing objects:",
 ];
 
+/// A finished meter in another language. A hook could print the like, so it leaves a note.
+static TRANSLATED: Pattern = Pattern::new(r"^[^\d]+100% \(\d+/\d+\)(?:,|，)");
+static METERS: Reason = Reason::gathered("finished meter", "finished meters");
+
 const POINTLESS_HINTS: &[&str] = &["hint: See the 'Note about fast-forwards'"];
 
-fn filter(lines: &[Line], context: &Context) {
+fn filter(lines: &[Line], _: &Context) {
     for line in lines {
         let text = line.text().trim_ascii_end();
         if text == "remote:"
@@ -39,9 +44,11 @@ fn filter(lines: &[Line], context: &Context) {
             || POINTLESS_HINTS.iter().any(|hint| text.starts_with(hint))
         {
             line.noise();
+        } else if TRANSLATED.matches(text) {
+            line.cut(&METERS);
         } else if text.starts_with("remote: ") && text != line.text() {
             line.edit(text);
-        } else if let Some(update) = ref_update(text).filter(|_| !context.is_beside_file_text) {
+        } else if let Some(update) = ref_update(text) {
             line.reshape(update);
         }
     }
@@ -66,6 +73,6 @@ fn ref_update(text: &str) -> Option<String> {
     let name = target.split(' ').next()?;
     let is_repeated = name == source
         || name.split_once('/').is_some_and(|(remote, name)| remote == "origin" && name == source);
-    ((is_range || summary.starts_with("* [new ")) && is_repeated)
+    ((is_range || summary.starts_with("* [")) && is_repeated)
         .then(|| format!(" {summary} {target}"))
 }
