@@ -11,6 +11,7 @@ pub(crate) mod logs;
 pub(crate) mod matches;
 pub(crate) mod paths;
 pub(crate) mod progress;
+pub(crate) mod quote;
 pub(crate) mod recap;
 pub(crate) mod repeats;
 pub(crate) mod routine;

@@ -26,14 +26,20 @@ const SELECTORS: &[&str] = &["cat", "egrep", "grep", "head", "rg", "sed", "sort"
 /// Shrinks the output of a command that prints one path to a line.
 pub(crate) fn shrink(lines: &[Line], context: &Context) {
     let is_path = recogniser(context);
-    for run in lines.split(|line| !is_path(line.text())).filter(|run| run.len() > 1) {
+    let runs = lines.split(|line| !is_path(line.text())).filter(|run| !run.is_empty());
+    let trees = runs.map(|run| {
         let paths: Vec<&str> = run.iter().map(|line| line.text()).collect();
-        let text = if is_ranked(context) {
-            Folder::of_names(paths).text(Layout::NamesInRows)
-        } else {
-            tree(without_opened_folders(&paths))
-        };
-        replace(run, &text);
+        match is_ranked(context) {
+            true => (run, Folder::of_names(paths).text(Layout::NamesInRows)),
+            false => (run, tree(without_opened_folders(&paths))),
+        }
+    });
+    // All or none: below a row of names, a bare name with a space in it would read as two.
+    let (runs, texts): (Vec<_>, Vec<_>) = trees.unzip();
+    if runs.iter().any(|run| run.len() > 1)
+        && is_clearly_cheaper(&texts.join("\n"), tokens_of(&runs.concat()))
+    {
+        runs.iter().zip(&texts).for_each(|(run, text)| show_instead(run, text));
     }
 }
 
@@ -44,11 +50,14 @@ pub(crate) fn recogniser(context: &Context) -> impl Fn(&str) -> bool {
     let echoes = context.command.invocations().filter(|stage| stage.program == "echo");
     let echoed: Vec<String> = echoes.map(|echo| echo.args.join(" ")).collect();
     move |text| {
-        let is_name = !text.is_empty() && text.len() <= LONGEST_PATH && text.trim() == text;
-        let is_message = text.contains(": ") || text.ends_with(':') || text.contains(['\t', '"']);
-        let is_evident = || text.contains('/') && !text.contains([' ', ':']);
+        let is_name = !text.is_empty() && text.len() <= LONGEST_PATH;
+        let is_message = text.contains(": ") || text.ends_with(':') || text.contains('\t');
+        // The tool has quoted it, in its own way.
+        let is_quoted = text.starts_with('"');
+        let is_evident = || text.contains('/') && !text.contains([' ', ':', '"']);
         is_name
             && !is_message
+            && !is_quoted
             && (is_all_listing || is_evident())
             && !echoed.iter().any(|echo| echo == text)
     }
@@ -167,8 +176,7 @@ pub(crate) fn table(rows: Vec<Row>) -> String {
 
 /// Shows `text` in place of `lines`, unless it saves too little to be worth reading differently.
 pub(crate) fn replace(lines: &[Line], text: &str) {
-    let tokens = lines.iter().map(|line| estimate_tokens(line.text().as_bytes()) + 1).sum();
-    if lines.len() > 1 && is_clearly_cheaper(text, tokens) {
+    if lines.len() > 1 && is_clearly_cheaper(text, tokens_of(lines)) {
         show_instead(lines, text);
     }
 }
@@ -180,6 +188,10 @@ pub(crate) fn show_instead(lines: &[Line], text: &str) {
         earlier.iter().for_each(|line| line.merged());
         last.reshape(text);
     }
+}
+
+fn tokens_of(lines: &[Line]) -> usize {
+    lines.iter().map(|line| estimate_tokens(line.text().as_bytes()) + 1).sum()
 }
 
 fn is_clearly_cheaper(text: &str, tokens: usize) -> bool {

@@ -1,7 +1,9 @@
 //! Tables: rules and padding go, and a value that every row shares is said once.
 
+use crate::block::{Level, Mark};
 use crate::line::Line;
 use crate::pattern::Pattern;
+use crate::shapes::quote::quoted;
 
 const LEAST_ROWS: usize = 4;
 /// Each row is measured against every column, so a wider header is left as it is.
@@ -53,6 +55,9 @@ pub(crate) fn shrink_boxed_with_margin(lines: &[Line], margin: usize) {
             } else {
                 rule.noise()
             }
+        }
+        if is_headed && !has_header {
+            rows[0].0.mark(Mark::Heading(Level::Banner));
         }
         if has_header { write(&rows, true, "|") } else { write_plainly(&rows, "|") }
     }
@@ -202,6 +207,10 @@ fn write_plainly(rows: &[Row], separator: &str) {
 
 fn write(rows: &[Row], has_header: bool, separator: &str) {
     let body = &rows[usize::from(has_header)..];
+    if has_header {
+        // A row that looks like a lesser heading must not end the table.
+        rows[0].0.mark(Mark::Heading(Level::Banner));
+    }
     if body.len() < LEAST_ROWS {
         return write_plainly(rows, separator);
     }
@@ -215,9 +224,9 @@ fn write(rows: &[Row], has_header: bool, separator: &str) {
         // The first column names the row, and a row with no cells left would vanish.
         if column > 0 && cells().all(|cell| cell == first) {
             match (has_header, first) {
-                (true, _) => shared.push(format!("{name}={}", quoted(first))),
+                (true, _) => shared.push(format!("{name}={}", spelled(first))),
                 (false, "") => {}
-                (false, _) => shared.push(quoted(first)),
+                (false, _) => shared.push(spelled(first)),
             }
             continue;
         }
@@ -238,10 +247,9 @@ fn write(rows: &[Row], has_header: bool, separator: &str) {
 }
 
 /// A shared value, in quotes if its ends could not be told without.
-fn quoted(value: &str) -> String {
-    let inner = value.trim_matches('"');
-    let is_plain = !inner.is_empty() && inner.trim() == inner && !inner.contains(", ");
-    if is_plain { value.to_owned() } else { format!("{value:?}") }
+fn spelled(value: &str) -> String {
+    let is_plain = value.trim() == value && !value.starts_with('"') && !value.contains(", ");
+    if is_plain && !value.is_empty() { value.to_owned() } else { quoted(value) }
 }
 
 /// The folders that most links in a column share with the first.

@@ -37,6 +37,8 @@ static LAYOUTS: &[Layout] = &[
     layout("gh run view 1 --log", "", "owner#x\tTest\t2026-03-02T10:00:00.0000000Z item#x ran check %\n"),
     layout("grep -rn item .", "", "src/owner#x.rs:%:    let item#x = 1;\n"),
     layout("mypy .", "", "src/owner#x.py:%: error: Name \"item#x_%\" is not defined  [name-defined]\n"),
+    layout("psql -f report.sql", "  id | owner#x\n-----+--------\n", "   1 | item#x %\n"),
+    layout("ls -lR", "\nowner#x:\ntotal 8\n", "-rw-r--r-- 1 dev dev % Jan  6 09:00 item#x.%\n"),
     layout("./report.sh", "==> owner#x <==\n", "item#x is % units\n"),
     layout("./report.sh", "--- owner#x ---\n", "item#x is % units\n"),
     layout("./report.sh", "[owner#x]\n", "item#x = %\n"),

@@ -13,5 +13,6 @@ mod notes;
 mod pipelines;
 mod planted;
 mod programs;
+mod reshaping;
 mod rules;
 mod streaming;

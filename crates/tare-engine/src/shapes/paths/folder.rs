@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::split;
+use crate::shapes::quote::quoted;
 
 /// A row of names wraps here, so that a flood can be cut between lines.
 const ROW_BYTES: usize = 400;
@@ -128,9 +129,13 @@ impl Writer {
     }
 
     fn name(&mut self, folder: &str, name: &str) {
-        let has_space = folder.contains(char::is_whitespace) || name.contains(char::is_whitespace);
-        let quote = if has_space && self.layout == Layout::NamesInRows { "\"" } else { "" };
-        self.text.extend([quote, folder, name, quote]);
+        let blurs = |c: char| c.is_whitespace() || c == '"';
+        let is_blurred = folder.contains(blurs) || name.contains(blurs) || name.ends_with(':');
+        if is_blurred && self.layout == Layout::NamesInRows {
+            self.text += &quoted(&[folder, name].concat());
+        } else {
+            self.text.extend([folder, name]);
+        }
     }
 
     fn start_line(&mut self, depth: usize) {

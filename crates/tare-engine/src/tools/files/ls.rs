@@ -3,6 +3,7 @@
 pub(super) mod long;
 
 use rustc_hash::FxHashSet;
+use tare_shell::Invocation;
 
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
@@ -44,8 +45,7 @@ fn filter(lines: &[Line], context: &Context) {
         return;
     }
     for_open_runs(lines, |lines| {
-        if paths::is_all_listing(context) && lines.iter().any(|line| heading(line.text()).is_some())
-        {
+        if paths::is_all_listing(context) && has_headings(lines, context) {
             shrink_folders(lines, context);
         } else {
             paths::shrink(lines, context);
@@ -55,6 +55,20 @@ fn filter(lines: &[Line], context: &Context) {
 
 fn heading(text: &str) -> Option<&str> {
     text.strip_suffix(':').filter(|folder| !folder.is_empty() && !folder.contains(": "))
+}
+
+/// A file's name may end in a colon too, but no blank line comes before it.
+fn has_headings(lines: &[Line], context: &Context) -> bool {
+    let lists_several = |ls: &Invocation| {
+        ls.has_flag(&["-R", "--recursive"])
+            || ls.operands().count() > 1
+            || ls.operands().any(|operand| operand.contains(['*', '?', '{', '[', '$']))
+    };
+    let is_heading = |line: &Line| heading(line.text()).is_some();
+    let unparted = lines.windows(2).filter(|pair| !pair[0].text().is_empty() && is_heading(&pair[1]));
+    context.invocations.iter().any(lists_several)
+        && lines.iter().any(is_heading)
+        && unparted.count() < context.command.pipelines.len()
 }
 
 /// Listings under `folder:` headings, parted by blank lines.
@@ -70,7 +84,7 @@ fn shrink_folders(lines: &[Line], context: &Context) {
             let is_entry = is_name(line.text()) && !line.text().trim_end_matches('/').contains('/');
             is_entry
                 || folder_of(line)
-                || (line.is_blank() && listed.get(index + 1).is_some_and(folder_of))
+                || (line.text().is_empty() && listed.get(index + 1).is_some_and(folder_of))
         };
         let run;
         (run, rest) =
@@ -86,7 +100,7 @@ fn listed_paths(lines: &[Line]) -> Vec<String> {
     let mut paths = Vec::new();
     for listing in lines.chunk_by(|_, next| heading(next.text()).is_none()) {
         let folder = heading(listing[0].text()).unwrap_or_default().trim_end_matches('/');
-        let names = || listing[1..].iter().filter(|line| !line.is_blank());
+        let names = || listing[1..].iter().filter(|line| !line.text().is_empty());
         let entries = names().map(|name| format!("{folder}/{}", name.text()));
         paths.extend(entries.filter(|path| !opened.contains(path.trim_end_matches('/'))));
         if names().next().is_none() {

@@ -1,11 +1,12 @@
 //! Dart and Flutter: the analyser, pub, the test runner and stack traces.
 
+use crate::block::{Format, Order, Part};
 use crate::filter::Context;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
 use crate::shapes::install::{self, Step};
 use crate::shapes::test_run::PASSING_TESTS;
-use crate::shapes::{diagnostics, traces};
+use crate::shapes::{diagnostics, failures, traces};
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -33,6 +34,7 @@ const LIBRARIES: [&str; 8] = [
 ];
 
 fn filter(lines: &[Line], context: &Context) {
+    mark_failures(lines);
     cut_passing_tests(lines);
     if lines.iter().any(|line| line.text().starts_with("Resolving dependencies")) {
         shrink_packages(lines, context);
@@ -53,6 +55,30 @@ fn status(text: &str) -> Option<(usize, &str)> {
     static STATUS: Pattern = Pattern::new(r"^\d+:\d\d \+(\d+)(?: ~\d+)?(?: -\d+)?: (.*?) *$");
     let [passed, name] = STATUS.groups(text)?;
     Some((passed.parse().ok()?, name))
+}
+
+/// A widget test prints its exception first, and its `[E]` line then only points to that.
+fn mark_failures(lines: &[Line]) {
+    static FORMAT: Format = Format {
+        part: |text| match is_library_frame(text) {
+            Some(_) => Part::Frame,
+            None if text.starts_with("To run this test again: ") => Part::Detail,
+            None => Part::Message,
+        },
+        order: Order::ErrorFirst,
+    };
+    for (at, &line) in lines.iter().enumerate() {
+        let Some((_, name)) = status(line.text()) else { continue };
+        let next = lines.get(at + 1).map_or("", |next| next.text());
+        match name.strip_suffix(" [E]") {
+            Some(_) if next.starts_with("  Test failed. See exception logs above.") => {}
+            Some(name) => failures::begin(line, name, &FORMAT),
+            None if next.starts_with("══╡ EXCEPTION ") => {
+                failures::begin(line, name, &FORMAT)
+            }
+            None => failures::end(line),
+        }
+    }
 }
 
 /// A status is printed as its test starts, so the next one tells how that went. One with output

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::line::Line;
 use crate::shapes::paths::{self, Row};
+use crate::shapes::quote;
 
 /// Fewer rows would not pay for the line that says what is usual.
 const LEAST_ROWS: usize = 3;
@@ -59,7 +60,13 @@ pub(in crate::tools::files) fn shrink(lines: &[Line]) {
         let listed = run.iter().flatten().filter(|entry| entry.name != ".." || run.len() <= 2);
         let table = paths::table(listed.map(|entry| entry.row(&usual)).collect());
         lines[start..end].iter().for_each(|line| line.merged());
-        lines[end - 1].reshape(format_args!("{}{table}", legend.take().unwrap_or_default()));
+        lines[end - 1].reshape(table);
+        if let Some(legend) = legend.take() {
+            // It holds for every folder's listing, so it stands above the first one's heading.
+            let mut above = lines[..start].iter().rev().filter(|line| !line.is_removed());
+            let heading = above.next().filter(|line| line.text().ends_with(':'));
+            heading.unwrap_or(&lines[end - 1]).explain_with(legend);
+        }
     }
 }
 
@@ -179,7 +186,8 @@ impl<'a> Entry<'a> {
             _ => unusual.extend([self.day, self.time]),
         }
         // Unquoted, a word of `2024 notes` could pass for a column.
-        let quote = if path.contains(' ') && !path.starts_with(['"', '\'']) { "\"" } else { "" };
+        let needs_quotes = path.contains(' ') && !path.starts_with(['"', '\'']);
+        let quote = if needs_quotes { "\"" } else { "" };
         let before =
             if is_folder || is_link { quote.to_owned() } else { format!("{} {quote}", self.size) };
         let slash = if is_folder && !path.ends_with('/') { "/" } else { "" };
@@ -188,7 +196,11 @@ impl<'a> Entry<'a> {
             .iter()
             .flat_map(|column| column.split_whitespace())
             .for_each(|word| after.extend([" ", word]));
-        Row::new(before, path, after)
+        match needs_quotes {
+            // Its folders stay inside the quotes, with it.
+            true => Row::new(before + &quote::escaped(path), "", after),
+            false => Row::new(before, path, after),
+        }
     }
 }
 
@@ -213,7 +225,7 @@ impl<'a> Usual<'a> {
         let values = [self.file_mode, self.folder_mode, self.owner, day, time];
         let words: Vec<&str> =
             values.into_iter().flatten().flat_map(str::split_whitespace).collect();
-        format!("size, name; unless shown: {}\n", words.join(" "))
+        format!("size, name; unless shown: {}", words.join(" "))
     }
 }
 
