@@ -193,8 +193,8 @@ fn is_right_aligned<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> boo
     let end = cells.clone().next().map(|cell| cell.chars().count());
     cells.all(|cell| {
         let value = cell.trim_ascii_start();
-        let digits = value.trim_start_matches(['+', '-', '$', '€', '£', '.']);
-        (digits.starts_with(|c: char| c.is_ascii_digit()) || digits.is_empty() || value == "NULL")
+        let figure = value.trim_end_matches(['B', 'G', 'K', 'M', 'T', 'i', 'k', 'm', 's', ' ']);
+        (figure.chars().all(|c| c.is_ascii_digit() || "+-.,:%e$€£".contains(c)) || value == "NULL")
             && Some(cell.chars().count()) == end
     })
 }

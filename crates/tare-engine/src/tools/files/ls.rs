@@ -45,7 +45,7 @@ fn filter(lines: &[Line], context: &Context) {
         return;
     }
     for_open_runs(lines, |lines| {
-        if paths::is_all_listing(context) && has_headings(lines, context) {
+        if paths::is_all_listing(context) && context.invocations.iter().any(lists_several) {
             shrink_folders(lines, context);
         } else {
             paths::shrink(lines, context);
@@ -53,59 +53,80 @@ fn filter(lines: &[Line], context: &Context) {
     });
 }
 
-fn heading(text: &str) -> Option<&str> {
-    text.strip_suffix(':').filter(|folder| !folder.is_empty() && !folder.contains(": "))
+/// Only then does ls give each folder a heading.
+fn lists_several(ls: &Invocation) -> bool {
+    ls.has_flag(&["-R", "--recursive"])
+        || ls.operands().count() > 1
+        || ls.operands().any(|operand| operand.contains(['*', '?', '{', '[', '$']))
 }
 
-/// A file's name may end in a colon too, but no blank line comes before it.
-fn has_headings(lines: &[Line], context: &Context) -> bool {
-    let lists_several = |ls: &Invocation| {
-        ls.has_flag(&["-R", "--recursive"])
-            || ls.operands().count() > 1
-            || ls.operands().any(|operand| operand.contains(['*', '?', '{', '[', '$']))
-    };
-    let is_heading = |line: &Line| heading(line.text()).is_some();
-    let unparted = lines.windows(2).filter(|pair| !pair[0].text().is_empty() && is_heading(&pair[1]));
-    context.invocations.iter().any(lists_several)
-        && lines.iter().any(is_heading)
-        && unparted.count() < context.command.pipelines.len()
+#[derive(Clone, Copy, PartialEq)]
+enum Part<'a> {
+    Heading(&'a str),
+    Entry(&'a str),
+    /// The empty line before a heading.
+    Gap,
+    Other,
 }
 
-/// Listings under `folder:` headings, parted by blank lines.
-fn shrink_folders(lines: &[Line], context: &Context) {
+fn parts<'a>(lines: &[Line<'a>], context: &Context) -> Vec<Part<'a>> {
     let is_name = paths::recogniser(context);
-    let folder_of = |line: &Line<'_>| heading(line.text()).is_some_and(&is_name);
-    let mut rest = lines;
-    while !rest.is_empty() {
-        let (loose, listed) = rest.split_at(rest.iter().position(folder_of).unwrap_or(rest.len()));
-        paths::shrink(loose, context);
-        let belongs = |index: usize| {
-            let line = &listed[index];
-            let is_entry = is_name(line.text()) && !line.text().trim_end_matches('/').contains('/');
-            is_entry
-                || folder_of(line)
-                || (line.text().is_empty() && listed.get(index + 1).is_some_and(folder_of))
-        };
-        let run;
-        (run, rest) =
-            listed.split_at((0..listed.len()).take_while(|&index| belongs(index)).count());
-        paths::replace(run, &paths::tree(listed_paths(run).iter().map(String::as_str)));
+    let is_alone = context.is_alone() && !context.is_fragment;
+    let part = |at: usize| {
+        let text = lines[at].text();
+        let has_folder = text.trim_end_matches('/').contains('/');
+        // A file's name may end in a colon too, but has no folder and no empty line before it.
+        let may_head = at == 0 || lines[at - 1].text().is_empty() || has_folder || !is_alone;
+        let is_odd_name = is_alone && !text.is_empty() && !text.contains("ls: ");
+        match text.strip_suffix(':') {
+            Some(folder) if may_head && !folder.is_empty() && is_name(folder) => {
+                Part::Heading(folder)
+            }
+            _ if !has_folder && (is_name(text) || is_odd_name) => Part::Entry(text),
+            _ => Part::Other,
+        }
+    };
+    let mut parts: Vec<Part> = (0..lines.len()).map(part).collect();
+    for at in 1..lines.len() {
+        if matches!(parts[at], Part::Heading(_)) && lines[at - 1].text().is_empty() {
+            parts[at - 1] = Part::Gap;
+        }
+    }
+    parts
+}
+
+/// Listings under `folder:` headings, parted by empty lines.
+fn shrink_folders(lines: &[Line], context: &Context) {
+    let parts = parts(lines, context);
+    let mut at = 0;
+    while at < lines.len() {
+        let loose = parts[at..].iter().take_while(|part| !matches!(part, Part::Heading(_)));
+        let start = at + loose.count();
+        paths::shrink(&lines[at..start], context);
+        at = start + parts[start..].iter().take_while(|part| **part != Part::Other).count();
+        let listed = listed_paths(&parts[start..at]);
+        paths::replace(&lines[start..at], &paths::tree(listed.iter().map(String::as_str)));
     }
 }
 
 /// Each entry's path, but for the folders that have a listing of their own.
-fn listed_paths(lines: &[Line]) -> Vec<String> {
-    let folders = lines.iter().filter_map(|line| heading(line.text()));
-    let opened: FxHashSet<&str> = folders.map(|folder| folder.trim_end_matches('/')).collect();
+fn listed_paths(parts: &[Part]) -> Vec<String> {
+    let folder_of = |part: &Part| match part {
+        Part::Heading(folder) => Some(folder.trim_end_matches('/').to_owned()),
+        _ => None,
+    };
+    let opened: FxHashSet<String> = parts.iter().filter_map(folder_of).collect();
     let mut paths = Vec::new();
-    for listing in lines.chunk_by(|_, next| heading(next.text()).is_none()) {
-        let folder = heading(listing[0].text()).unwrap_or_default().trim_end_matches('/');
-        let names = || listing[1..].iter().filter(|line| !line.text().is_empty());
-        let entries = names().map(|name| format!("{folder}/{}", name.text()));
-        paths.extend(entries.filter(|path| !opened.contains(path.trim_end_matches('/'))));
-        if names().next().is_none() {
+    for listing in parts.chunk_by(|_, next| !matches!(next, Part::Heading(_))) {
+        let folder = folder_of(&listing[0]).unwrap_or_default();
+        let entries = listing.iter().filter_map(|part| match part {
+            Part::Entry(name) => Some(format!("{folder}/{name}")),
+            _ => None,
+        });
+        if entries.clone().next().is_none() {
             paths.push(format!("{folder}/"));
         }
+        paths.extend(entries.filter(|path| !opened.contains(path.trim_end_matches('/'))));
     }
     paths
 }

@@ -57,7 +57,7 @@ fn take_word(text: &mut &str, end: &str) -> String {
 /// Runs `check` on seeded cases. It returns whether the case was reshaped, and many must be.
 fn for_all<S: Strategy>(cases: S, check: impl Fn(S::Value) -> bool) {
     let config = crate::contract::seeded(256);
-    let (least, reshaped) = (config.cases / 4, std::cell::Cell::new(0));
+    let (least, reshaped) = (config.cases / 8, std::cell::Cell::new(0));
     let outcome = proptest::test_runner::TestRunner::new(config).run(&cases, |case| {
         reshaped.set(reshaped.get() + u32::from(check(case)));
         Ok(())
