@@ -1,5 +1,6 @@
 //! Finds the errors that no filter has marked, and keeps count of the distinct ones.
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 
 use memchr::memchr;
@@ -39,7 +40,7 @@ impl Errors {
             let window = &rest[..rest.len().min(LONGEST_ROW)];
             let line = &window[..memchr(b'\n', window).unwrap_or(window.len())];
             done = outline.rows[row].start as usize + line.len();
-            found.extend(read(row, line, outline));
+            found.extend(read(row, line, outline, found.last()));
         }
         outline.findings.append(&mut found);
         outline.findings[first_finding..].sort_by_key(|finding| finding.row);
@@ -48,7 +49,7 @@ impl Errors {
 
     fn count(&mut self, finding: &Finding) {
         self.has_seen_any |=
-            finding.severity < Severity::Logged && finding.severity != Severity::Totals;
+            finding.severity < Severity::Logged && finding.severity != Severity::PassingTotals;
         if finding.severity.is_error()
             && self.unshown.len() < MOST_DISTINCT
             && !self.is_shown(finding)
@@ -89,30 +90,35 @@ impl Errors {
     /// Call when a part of the view has been sent, with the findings that it showed.
     pub fn restart<'f>(&mut self, shown: impl Iterator<Item = &'f Finding>) {
         let room = MOST_DISTINCT - self.shown.len();
-        let errors = shown.filter(|finding| finding.severity > Severity::Totals);
+        let errors = shown.filter(|finding| finding.severity >= Severity::Report);
         self.shown.extend(errors.take(room).map(|finding| finding.identity));
         self.unshown.clear();
         self.families.clear();
     }
 }
 
-fn read(row: usize, line: &[u8], outline: &Outline) -> Option<Finding> {
+/// `last` is the finding before it. A flood's errors mostly come in runs, which share a rank.
+fn read(row: usize, line: &[u8], outline: &Outline, last: Option<&Finding>) -> Option<Finding> {
     let kind = outline.rows[row].kind;
-    if kind == Kind::Essential || line.starts_with(NOTE_START.as_bytes()) {
+    if matches!(kind, Kind::Essential | Kind::Quoted) || line.starts_with(NOTE_START.as_bytes()) {
         return None;
     }
-    let text = String::from_utf8_lossy(line);
-    let severity = match (kind, signal::severity(&text)?) {
-        (Kind::Quoted, Severity::Error | Severity::Logged) => Severity::Warning,
-        (Kind::Quoted, _) => return None,
-        (Kind::Detail, severity @ (Severity::Exit | Severity::Totals)) => severity,
-        (Kind::Detail, _) if signal::is_error_report(&text) => Severity::Error,
-        (Kind::Detail, _) => return None,
-        (_, severity) => severity,
-    };
     let (mut identity, mut family) = (FxHasher::default(), FxHasher::default());
-    signal::hash_error(line, &mut identity);
     signal::hash_family(line, &mut family);
+    let is_in_run = |last: &&Finding| {
+        last.family == family.finish()
+            && matches!(last.severity, Severity::Error | Severity::Logged | Severity::Warning)
+    };
+    let text =
+        || str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
+    let severity =
+        last.filter(is_in_run).map(|it| it.severity).or_else(|| signal::severity(&text()))?;
+    let severity = match kind {
+        Kind::Detail if signal::is_error_report(&text()) => Severity::Error,
+        Kind::Detail if severity >= Severity::Report => return None,
+        _ => severity,
+    };
+    signal::hash_error(line, &mut identity);
     // The same words under another job, service or file are another error.
     let owners =
         std::iter::successors(outline.rows[row].owner, |&at| outline.rows[at as usize].owner);

@@ -73,3 +73,13 @@ fn starts_with_hash(text: &[u8]) -> bool {
         && text.get(length).is_none_or(|&byte| byte == b' ')
         && text[..length].iter().any(u8::is_ascii_alphabetic) | (length < text.len() && length <= 8)
 }
+
+/// `line` without its indent, which in a drawn tree includes the branches.
+pub(super) fn past_indent(mut line: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..] | [0xe2, 0x94, _, rest @ ..] | [0xc2, 0xa0, rest @ ..] =
+        line
+    {
+        line = rest;
+    }
+    line
+}

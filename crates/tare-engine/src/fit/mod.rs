@@ -127,7 +127,12 @@ impl Fitter {
         }
         if self.outline.text.len() > THINNED_AT_BYTES.max(8 * self.budget.cap()) {
             // The command's status and its last cap are not known yet, so twice the cap is kept.
-            let room = Room { bytes: 2 * self.budget.cap(), filler: usize::MAX, has_failed: false };
+            let room = Room {
+                bytes: 2 * self.budget.cap(),
+                filler: usize::MAX,
+                has_failed: false,
+                is_final: false,
+            };
             let mut selection = self.choose(&room);
             selection.take(self.reader.open_rows(), usize::MAX);
             let moved = self.outline.retain(&{ selection.is_taken });
@@ -219,13 +224,13 @@ impl Fitter {
         let (whole, filler, has_failed) = match moment {
             Moment::End(code) => {
                 let (bytes, has_failed) = (self.budget.last_room(), code.is_some_and(|it| it != 0));
-                return (bytes, Room { bytes, filler: usize::MAX, has_failed });
+                return (bytes, Room { bytes, filler: usize::MAX, has_failed, is_final: true });
             }
             Moment::Progress => (bytes, PROGRESS_BYTES, false),
             Moment::Pause if is_failing => ((spare / 3).max(least), (spare / 8).max(least), true),
             Moment::Pause => (spare.max(least), usize::MAX, false),
         };
-        (whole, Room { bytes, filler, has_failed })
+        (whole, Room { bytes, filler, has_failed, is_final: false })
     }
 
     fn has_folded(&self) -> bool {

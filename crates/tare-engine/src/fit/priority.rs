@@ -2,7 +2,7 @@
 //!
 //! Shares are in percent of the room.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +22,8 @@ const ONE_BLOCK: usize = 20;
 const HINTS_IN_FAILURE: usize = 15;
 const HINTS_IN_SUCCESS: usize = 6;
 const LANDMARKS: usize = 25;
+/// So few of a family are not worth a note of their own.
+const FEW_COPIES: u64 = 3;
 /// A gap this short spares little more than its note costs.
 const SHORT_GAP_BYTES: u64 = 120;
 /// The lead-up is shared among at most this many failed steps.
@@ -35,6 +37,8 @@ pub(super) struct Room {
     /// Of those, the most for what is neither an error nor its details.
     pub filler: usize,
     pub has_failed: bool,
+    /// No text follows. Otherwise the last row is needed whatever it costs, for its open headings.
+    pub is_final: bool,
 }
 
 struct Chooser<'s, 'o> {
@@ -44,6 +48,7 @@ struct Chooser<'s, 'o> {
     room: usize,
     /// The rows where failed steps end, in order.
     exits: Vec<usize>,
+    has_failed: bool,
 }
 
 /// A finding, and how many of its family come before it.
@@ -55,55 +60,43 @@ pub(super) fn choose<'o>(
     errors: &'o Errors,
     room: &Room,
 ) {
-    let exits = outline.findings.iter().filter(|finding| finding.severity == Severity::Exit);
-    let exits = exits.map(|finding| finding.row).collect();
-    let mut chooser = Chooser { selection, outline, errors, room: room.bytes, exits };
-    let ranked = chooser.rank();
-    let of = |wanted: fn(Severity) -> bool| -> Vec<Ranked> {
-        ranked.iter().copied().filter(|(_, finding)| wanted(finding.severity)).collect()
+    let rows_of = |severity| {
+        let findings = outline.findings.iter().filter(|finding| finding.severity == severity);
+        Some(findings.map(|finding| finding.row).collect::<Vec<_>>()).filter(|it| !it.is_empty())
     };
-    let has_failed = room.has_failed || !chooser.exits.is_empty();
-    let (all, end) = (room.bytes, outline.rows.len());
+    let exits = rows_of(Severity::StepExit).or_else(|| rows_of(Severity::Exit)).unwrap_or_default();
+    let has_failed = room.has_failed || !exits.is_empty();
+    let mut chooser = Chooser { selection, outline, errors, room: room.bytes, exits, has_failed };
+    let ranked = chooser.rank();
+    let of = |wanted: RangeInclusive<Severity>| -> Vec<Ranked> {
+        ranked.iter().copied().filter(|(_, it)| wanted.contains(&it.severity)).collect()
+    };
+    let errors = of(Severity::Report..=Severity::Error);
+    let logged = of(Severity::Logged..=Severity::Logged);
+    let failed_tests = of(Severity::FailedTest..=Severity::FailedTest);
 
-    chooser.selection.take(end.checked_sub(1), usize::MAX);
-    chooser.take_each(&of(|it| it <= Severity::Totals), chooser.share(OUTCOMES));
-    chooser.selection.take_while((0..end).rev(), chooser.share_within(LAST_LINES, room.filler));
-    chooser.selection.take_while(0..end, chooser.share_within(FIRST_LINES, room.filler / 4));
+    chooser.take_frame(&of(Severity::StepExit..=Severity::PassingTotals), room);
+    chooser.take_errors(&errors, &failed_tests);
+    // Passing tests log errors too, so after a failure these wait for what explains it.
+    let limit = if has_failed { chooser.share(HINTS_IN_FAILURE) } else { room.bytes };
+    chooser.take_each(if has_failed { one_of_each(&logged) } else { &logged }, limit);
+    chooser.take_names(0, room.bytes);
+    chooser.take_details(one_of_each(&errors), chooser.half_the_rest());
 
-    let errors = of(Severity::is_error);
-    let families = errors.partition_point(|(nth, _)| *nth == 0);
-    let before = chooser.selection.clone();
-    if !chooser.take_each(&errors, all) {
-        *chooser.selection = before;
-        chooser.take_each(&errors[..families], chooser.share(FAMILIES));
-        if has_failed {
-            chooser.take_lead_up(chooser.share(LEAD_UP));
-        }
-        chooser.take_details(&errors[..families], chooser.share(ONE_BLOCK / 2));
-        chooser.take_each(&errors, all);
-    }
-    chooser.take_names(0, all);
-    if has_failed {
-        chooser.take_lead_up(chooser.share(LEAD_UP / 2).min(chooser.half_the_rest()));
-    }
-    chooser.take_details(&errors[..families], chooser.half_the_rest());
-
-    chooser.room = all.min(chooser.selection.used().saturating_add(room.filler));
+    chooser.room = room.bytes.min(chooser.selection.used().saturating_add(room.filler));
     chooser.share_out_names(chooser.half_the_rest());
-    chooser.take_each(&of(|it| it == Severity::FailedTest), chooser.half_the_rest());
+    chooser.take_each(&failed_tests, chooser.half_the_rest());
     chooser.take_details(&errors, chooser.half_the_rest());
+    chooser.take_each(&logged, chooser.half_the_rest());
+    chooser.take_details(one_of_each(&logged), chooser.share(HINTS_IN_SUCCESS));
     chooser.share_out_names(chooser.half_the_rest());
-    let mut hints = of(|it| it >= Severity::Suspect);
-    hints.retain(|(nth, finding)| *nth == 0 || finding.is_block);
-    let share = if has_failed { HINTS_IN_FAILURE } else { HINTS_IN_SUCCESS };
-    chooser.take_each(&hints, chooser.share(share));
-    if !has_failed {
-        let landmarks = (0..end).filter(|&row| outline.rows[row].kind == Kind::Landmark);
-        chooser.selection.take(landmarks, chooser.share(LANDMARKS));
-    }
-    chooser.selection.close_gaps(SHORT_GAP_BYTES, chooser.half_the_rest());
-    chooser.fill(has_failed);
-    chooser.selection.close_gaps(SHORT_GAP_BYTES, chooser.selection.used());
+    chooser.take_hints(of(Severity::Suspect..=Severity::Warning));
+    chooser.fill();
+}
+
+/// The first finding of each family.
+fn one_of_each<'r, 'o>(ranked: &'r [Ranked<'o>]) -> &'r [Ranked<'o>] {
+    &ranked[..ranked.partition_point(|(nth, _)| *nth == 0)]
 }
 
 impl<'o> Chooser<'_, 'o> {
@@ -143,9 +136,53 @@ impl<'o> Chooser<'_, 'o> {
         let next = self.exits.partition_point(|&exit| exit < row);
         match self.exits.get(next) {
             _ if finding.is_block => row - next.checked_sub(1).map_or(0, |last| self.exits[last]),
-            _ if finding.severity == Severity::Exit => end - row,
+            _ if finding.severity <= Severity::Exit => end - row,
             Some(exit) => exit - row,
             None => 2 * end - row,
+        }
+    }
+
+    /// Takes the first and last lines, and the lines that give an outcome.
+    fn take_frame(&mut self, outcomes: &[Ranked], room: &Room) {
+        let (end, filler) = (self.outline.rows.len(), room.filler);
+        self.selection.take(end.checked_sub(1), if room.is_final { self.room } else { usize::MAX });
+        let is_telling = |(nth, it): &&Ranked| *nth < 2 || it.severity != Severity::PassingTotals;
+        let outcomes: Vec<_> = outcomes.iter().filter(is_telling).copied().collect();
+        self.take_each(&outcomes, self.share(OUTCOMES));
+        self.selection.take_while((0..end).rev(), self.share_within(LAST_LINES, filler));
+        self.selection.take_while(0..end, self.share_within(FIRST_LINES, filler / 4));
+    }
+
+    /// Takes every distinct error. If they cannot all fit, a share is kept for what explains them.
+    fn take_errors(&mut self, errors: &[Ranked], failed_tests: &[Ranked]) {
+        if !self.exits.is_empty() {
+            self.take_lead_up(self.share(LEAD_UP));
+        }
+        let before = self.selection.clone();
+        if !self.take_each(errors, self.room) {
+            *self.selection = before;
+            self.take_each(one_of_each(errors), self.share(FAMILIES));
+            self.take_details(one_of_each(errors), self.share(ONE_BLOCK / 2));
+            self.take_each(failed_tests, self.share(LAST_LINES));
+            self.take_each(errors, self.room);
+        } else if self.has_failed {
+            self.take_lead_up(self.share(LEAD_UP / 2).min(self.half_the_rest()));
+        }
+    }
+
+    /// Takes warnings, and after a failure other words of trouble. A success gets its headings.
+    fn take_hints(&mut self, mut hints: Vec<Ranked>) {
+        hints.retain(|(nth, it)| {
+            it.is_block || *nth == 0 && (self.has_failed || it.severity == Severity::Warning)
+        });
+        self.take_each(
+            &hints,
+            self.share(if self.has_failed { HINTS_IN_FAILURE } else { HINTS_IN_SUCCESS }),
+        );
+        if !self.has_failed {
+            let rows = &self.outline.rows;
+            let landmarks = (0..rows.len()).filter(|&row| rows[row].kind == Kind::Landmark);
+            self.selection.take(landmarks, self.share(LANDMARKS));
         }
     }
 
@@ -160,18 +197,18 @@ impl<'o> Chooser<'_, 'o> {
                 if misses == MOST_MISSES {
                     break;
                 }
-            } else if finding.is_block {
-                let notes = &self.outline.notes;
-                let next = notes.partition_point(|note| note.before_row <= finding.row);
-                if notes.get(next).is_some_and(|note| note.owner == Some(finding.row as u32)) {
-                    self.selection.take_note(next, 0, self.room);
-                }
+                continue;
+            }
+            let notes = &self.outline.notes;
+            let next = notes.partition_point(|note| note.before_row <= finding.row);
+            if finding.is_block
+                && notes.get(next).is_some_and(|it| it.owner == Some(finding.row as u32))
+            {
+                self.selection.take_note(next, 0, self.room);
             } else if nth == 0
-                && !matches!(
-                    finding.severity,
-                    Severity::Exit | Severity::Totals | Severity::FailedTest
-                )
-                && self.errors.family_size(finding) > 2
+                && finding.severity >= Severity::Report
+                && finding.severity != Severity::FailedTest
+                && self.errors.family_size(finding) > FEW_COPIES
             {
                 self.selection.count_copies(finding.row, limit);
             }
@@ -273,14 +310,16 @@ impl<'o> Chooser<'_, 'o> {
     }
 
     /// Spends what is left on the start and the end. After a failure the end tells more.
-    fn fill(&mut self, has_failed: bool) {
+    fn fill(&mut self) {
+        self.selection.close_gaps(SHORT_GAP_BYTES, self.half_the_rest());
         let (used, end) = (self.selection.used(), self.outline.rows.len());
-        let start_share = self.room.saturating_sub(used) / if has_failed { 6 } else { 2 };
+        let start_share = self.room.saturating_sub(used) / if self.has_failed { 6 } else { 2 };
         self.selection.take_while(0..end, used + start_share);
-        if has_failed {
+        if self.has_failed {
             self.take_lead_up(self.room);
         }
         self.selection.take_while((0..end).rev(), self.room);
         self.selection.take_while(0..end, self.room);
+        self.selection.close_gaps(SHORT_GAP_BYTES, self.selection.used());
     }
 }

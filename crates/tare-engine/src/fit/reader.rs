@@ -195,9 +195,13 @@ impl Reader {
             return None;
         }
         let follows_break = std::mem::take(&mut self.follows_break);
-        let text = line.trim_ascii_start();
+        let text = headings::past_indent(line);
         // In YAML, a list's items are no deeper than its key.
-        let indent = 2 * (line.len() - text.len()) + usize::from(text.starts_with(b"- "));
+        let indent = 2 * line[..line.len() - text.len()]
+            .iter()
+            .filter(|byte| !matches!(byte, 0x80..=0xbf))
+            .count()
+            + usize::from(text.starts_with(b"- "));
         if self.is_within(Level::Diagnostic) || self.is_within(Level::Bracket) {
             return Some(Depth::Indent(indent));
         }

@@ -11,7 +11,7 @@ const FIRST_GAP_BYTES: usize = 130;
 /// What the marks around a gap inside a line add.
 const ELLIPSIS_BYTES: usize = 7;
 /// What the note that counts an error's copies takes.
-pub(super) const ALIKE_NOTE_BYTES: usize = 52;
+const ALIKE_NOTE_BYTES: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct Selection<'o> {

@@ -46,10 +46,7 @@ impl Gap {
 
 /// Follows an error, of which `count` copies or near copies are in the gaps.
 pub(crate) fn alike_note(count: u64) -> String {
-    format!(
-        "{NOTE_START}{count} more like the line above {} cut]\n",
-        if count == 1 { "is" } else { "are" }
-    )
+    format!("{NOTE_START}and {count} more like it, cut]\n")
 }
 
 /// Failed tests whose reports are cut, because another report shows their cause.

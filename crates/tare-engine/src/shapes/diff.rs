@@ -19,6 +19,8 @@ const LEAST_GENERATED_LINES: usize = 20;
 
 /// Context with a new word in every so many bytes is worth its tokens.
 const RICH_BYTES_PER_WORD: usize = 24;
+/// A name such as `EnsureSetup` is what an agent goes on to search for, so it counts as this many.
+const COMPOUND_WORTH: usize = 2;
 /// Shorter words are keywords and loop variables.
 const SHORTEST_WORD: usize = 4;
 
@@ -101,7 +103,9 @@ fn cut_far_context(hunks: &[Hunk]) {
         gaps.retain(|gap| {
             let lines = &hunk.body[gap.clone()];
             let new: FxHashSet<_> = words(lines).filter(|word| !shown.contains(word)).collect();
-            let is_rich = new.len() * RICH_BYTES_PER_WORD > text_bytes(lines);
+            let worth: usize =
+                new.iter().map(|word| if is_compound(word) { COMPOUND_WORTH } else { 1 }).sum();
+            let is_rich = worth * RICH_BYTES_PER_WORD > text_bytes(lines);
             if is_rich {
                 shown.extend(new);
             }
@@ -109,6 +113,12 @@ fn cut_far_context(hunks: &[Hunk]) {
         });
         hunk.cut(gaps);
     }
+}
+
+fn is_compound(word: &[u8]) -> bool {
+    word.windows(2).any(|pair| {
+        pair[0].is_ascii_lowercase() && (pair[1].is_ascii_uppercase() || pair[1] == b'_')
+    })
 }
 
 fn words<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a [u8]> {

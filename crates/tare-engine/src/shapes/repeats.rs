@@ -11,10 +11,13 @@ const MARK_BYTES: usize = 40;
 
 /// Shows a repeated line once with its count, and a repeated block once with a note.
 pub(crate) fn say_once(lines: &[Line]) {
+    let prints: Vec<u64> = lines.iter().map(|line| fingerprint(line.text())).collect();
     let mut rest = lines;
     while let Some(first) = rest.first() {
-        let found =
-            (1..=LONGEST_BLOCK).map(|size| (size, copies(rest, size))).find(|&(_, n)| n > 2);
+        let prints = &prints[lines.len() - rest.len()..];
+        // Only a third copy makes a repeat, and its fingerprint rules out most lines.
+        let sizes = (1..=LONGEST_BLOCK).filter(|size| prints.get(2 * size) == Some(&prints[0]));
+        let found = sizes.map(|size| (size, copies(rest, size))).find(|&(_, n)| n > 2);
         let (size, copies) = found.unwrap_or((1, 1));
         let again = &rest[size..size * copies];
         if size > 1 {
@@ -29,12 +32,14 @@ pub(crate) fn say_once(lines: &[Line]) {
 
 /// How many times the first `size` lines stand in a row.
 fn copies(lines: &[Line], size: usize) -> usize {
-    // Only a third copy makes a repeat, and most lines are ruled out by its length.
-    let length = |at| lines.get(at).map(|line: &Line| line.text().len());
-    if length(0) != length(2 * size) {
-        return 1;
-    }
     let later = lines.iter().skip(size);
     let is_same = |(a, b): &(&Line, &Line)| a.text() == b.text() && b.0.heading.get().is_none();
     1 + lines.iter().zip(later).take_while(is_same).count() / size
+}
+
+/// Equal for equal lines: their length, mixed with their middle byte and their last ones.
+fn fingerprint(text: &str) -> u64 {
+    let bytes = text.as_bytes();
+    let sample = bytes.iter().rev().take(5).chain(bytes.get(bytes.len() / 2));
+    sample.fold(bytes.len() as u64, |print, &byte| print << 8 | u64::from(byte))
 }

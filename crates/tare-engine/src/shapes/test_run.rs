@@ -12,6 +12,8 @@ const NAMED_SKIPS: usize = 5;
 /// A selection that runs more tests than this is a suite, and its count says enough.
 const SELECTED_TESTS: u64 = 20;
 
+const SEARCHES: [&str; 3] = ["egrep", "grep", "rg"];
+
 /// The options with which runners pick tests by name.
 const SELECTORS: &[&str] = &[
     "-R",
@@ -62,6 +64,14 @@ pub(crate) fn spare_requested(lines: &[Line], command: &CommandLine) {
     };
     let is_selected = command.invocations().any(selects_tests)
         && passes().map(|(_, items)| items).sum::<u64>() <= SELECTED_TESTS;
+    // A subtest's name says little that its parent's does not.
+    let outermost = || passes().filter(|(line, _)| !line.text().starts_with("    --- "));
+    if !is_selected
+        && command.invocations().any(asks_for_names)
+        && outermost().map(|(_, items)| items).sum::<u64>() <= SELECTED_TESTS
+    {
+        outermost().for_each(|(line, _)| line.keep());
+    }
     let is_searched = || {
         let mut sought = command.invocations().flat_map(sought_texts);
         sought.any(|text| passes().any(|(line, _)| line.text().contains(text)))
@@ -69,6 +79,12 @@ pub(crate) fn spare_requested(lines: &[Line], command: &CommandLine) {
     if is_selected || is_searched() {
         passes().for_each(|(line, _)| line.keep());
     }
+}
+
+fn asks_for_names(stage: &Invocation) -> bool {
+    const FLAGS: [&str; 4] = ["-v", "-vv", "--verbose", "--reporter=verbose"];
+    !SEARCHES.contains(&stage.program.as_str())
+        && stage.args.iter().any(|arg| FLAGS.contains(&arg.as_str()))
 }
 
 fn selects_tests(stage: &Invocation) -> bool {
@@ -80,8 +96,8 @@ fn selects_tests(stage: &Invocation) -> bool {
 
 /// The alternatives in a search's pattern, read as plain text.
 fn sought_texts(stage: &Invocation) -> impl Iterator<Item = &str> {
-    let is_search = ["egrep", "grep", "rg"].contains(&stage.program.as_str())
-        && !stage.has_flag(&["-v", "--invert-match"]);
+    let is_search =
+        SEARCHES.contains(&stage.program.as_str()) && !stage.has_flag(&["-v", "--invert-match"]);
     let patterns = stage.args.iter().filter(move |_| is_search);
     let is_word = |text: &&str| text.matches(char::is_alphabetic).count() > 2 || text.contains('✓');
     patterns
@@ -107,6 +123,7 @@ mod tests {
     #[test]
     fn passing_tests_stay_where_they_were_asked_for() {
         assert!(shows_passes("bun test -t adds", 12));
+        assert!(shows_passes("bun test --verbose", 12));
         assert!(shows_passes("bun test --test-name-pattern=adds", 12));
         assert!(shows_passes("bun test | grep -A 99 'item number 7'", 50));
         assert!(shows_passes("bun test | grep -E '(pass|fail)'", 50));
@@ -115,6 +132,8 @@ mod tests {
     #[test]
     fn other_passing_tests_are_cut() {
         assert!(!shows_passes("bun test", 12));
+        assert!(!shows_passes("bun test --verbose", 50));
+        assert!(!shows_passes("bun test | grep -v tea", 12));
         assert!(!shows_passes("bun test -t adds", 50));
         assert!(!shows_passes("bun test | grep -A 99 fail", 50));
         assert!(!shows_passes("bun test | grep -v basket", 50));

@@ -39,7 +39,8 @@ fn is_incidental(word: &[u8]) -> bool {
         let inner = word.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b"s)"));
         inner.is_some_and(|inner| inner.iter().all(|byte| b"0123456789.m".contains(byte)))
     };
-    has_form(b"99:99:99") || has_form(b"9999-99-99") || is_address() || is_duration()
+    word.len() >= 8 && (has_form(b"99:99:99") || has_form(b"9999-99-99") || is_address())
+        || is_duration()
 }
 
 /// `E501`, `TS2339:` or `error[E0308]:`.

@@ -96,8 +96,10 @@ pub(crate) fn locations(line: &str) -> impl Iterator<Item = (&str, &str)> {
 fn named_lines(line: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     memchr3_iter(b':', b'(', b'"', line.as_bytes()).filter_map(move |at| {
         let (before, after) = line.split_at_checked(at)?;
-        let after =
-            ["\", line ", ":line ", ":", "("].iter().find_map(|it| after.strip_prefix(it))?;
+        let after = match line.as_bytes()[at] {
+            b'"' => after.strip_prefix("\", line "),
+            _ => after.strip_prefix(":line ").or(after.get(1..)),
+        }?;
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         let (number, rest) = after.split_at_checked(digits).filter(|_| digits > 0)?;
         let past_columns = rest.trim_start_matches(|c: char| matches!(c, '0'..='9' | ',' | ' '));

@@ -5,16 +5,20 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use crate::pattern::Pattern;
 
 /// The most important comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Severity {
-    /// A step or a build ended in failure. The reason is usually just above.
+    /// A CI service says that a step failed. The reason is usually just above.
+    StepExit,
+    /// A build tool or a script says the same of a program.
     Exit,
-    /// Counts of tests or errors.
+    /// Counts of tests or errors, of which some failed.
     Totals,
+    PassingTotals,
     /// A failed test's report, or a compiler's or linter's error.
     Report,
     Error,
@@ -43,7 +47,7 @@ const STEMS: &[&str] = &[
     "imeout", "ot found", "o such ", "ndefined", "illed", "borted", " fault", "not ok ", "xit code",
     "xit status", "xited with", " passed", " passing", " problem", "Sanitizer", "DATA RACE",
     ": *** ", "\nE   ", "o space left", "ut of memory", "Traceback", "nvalid", "xpected",
-    "✗", "✕", "✘", "✖", "×", "❌", "●",
+    "✗", "✕", "✘", "✖", "× ", "❌", "●",
 ];
 
 /// The offsets of the words that make a line worth ranking. One search spares most lines the rest.
@@ -56,45 +60,83 @@ pub(crate) fn alarms(text: &[u8]) -> impl Iterator<Item = usize> {
     SEARCH.find_iter(text).map(|found| found.end() - 1)
 }
 
+const TOTALS: &str = concat!(
+    r"^[^a-zA-Z\d]*(?:(?:Tests?|Test Suites|Test Files|Found|Summary \[.*\]",
+    r"|test result: \w+\.):? +)?(?:\d+%? [a-z ]{3,20}[,:;] +)?\d+%? (?:tests )?(?:passed",
+    r"|failed|passing|failing|errors?|failures?|problems?)(?:$|[,;.]| [(|]",
+    r"| in | generated)|Tests run: \d+, Failures|^FAILED \(\w+=\d|^FAIL\t",
+    r"|^Tests: \d+, Assertions|Executed \d+ tests?, with|^(?:Failed|Passed)! +- Failed:",
+);
+
+/// The first that matches a line decides. A passing test has no rank, whatever its name holds.
+#[rustfmt::skip]
+const FORMS: [(Option<Severity>, &str); 9] = [
+    (Some(Severity::StepExit), concat!(
+        r"^##\[error\](?:.*exit(?:ed with)? code|The (?:operation was canceled|job|action))",
+        r"|^The command .* (?:exited with|failed and exited with) [1-9]",
+        r"|^ERROR: (?:Job failed|script returned exit code)|^Exited with code",
+        r"|^Build step .* marked build as failure",
+    )),
+    (Some(Severity::Exit), concat!(
+        r"(?:completed|failed|[Ee]xited) with (?:exit )?(?:code|status):? (?:exit status )?[1-9]",
+        r"|returned (?:exit code|a non-zero code:) [1-9]|^\S*make(?:\[\d+\])?: \*\*\*",
+        r"|^ninja: build stopped",
+    )),
+    (Some(Severity::Totals), TOTALS),
+    (None, concat!(
+        r"^\s*(?:✓|✔|√|ok\s|PASS\b|--- PASS|=== (?:RUN|CONT|PAUSE|NAME)|\(pass\)",
+        r"|\[ +(?:OK|RUN) +\]|Passed \S+ \[)|\bPASSED\b|\.\.\. ok$|' (?:passed|started)",
+    )),
+    (Some(Severity::FailedTest), concat!(
+        r"^\s*(?:(?:--- FAIL:|FAILED|FAIL|ERROR|\[ +FAILED +\])\s+\S+(?:\s+\(?[\d.]+ ?m?s\)?)?",
+        r"|(?:test )?\S+ (?:\.\.\. )?FAILED(?: +\[ *\d+%\])?|(?:✕|✘|×|\(fail\)) .*)\s*$",
+    )),
+    (Some(Severity::Logged), concat!(
+        r#"^.{0,40}\d\d:\d\d:\d\d.{0,80}\b(?:ERROR|ERR|CRITICAL)\b"#,
+        r#"|level"?[=:] ?"?(?:error|fatal)|^\s*console\.error"#,
+    )),
+    (Some(Severity::Error), concat!(
+        r"##\[error\]|^E   +\S|\[(?:error|Error|FAIL)\]",
+        r"|(?:^|[:)] +|\d:\d+ +)(?:error|Error|ERROR) +\S",
+        r"|^\s*(?:npm|CMake|[Ff]atal|PHP \w+) [Ee]rror\b",
+        r"|^\s*[\w.$]+(?:Error|Exception)(?:$| \[\w+\]:)",
+        r"|^\s*(?:Caused by|Fatal|FAILURE|Failure|Failed):|^Exception in thread ",
+        r"|undefined (?:reference to|symbol)|command not found|Assertion .* failed",
+        r"|Sanitizer: |WARNING: DATA RACE|No space left|[Oo]ut of memory|\bKilled$|^Aborted",
+        r"|: Failure$|recorded an issue|^\s*(?:✗|✖|❌|●) ",
+    )),
+    (Some(Severity::Warning), r"[Ww]arning(?:: |\[| [A-Z]+\d)|\d +warning  |\bWARN(?:ING)?\b"),
+    (Some(Severity::Suspect), concat!(
+        r"(?i)(?:^|[\s\[(])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception",
+        r"|panic|cannot|could not|couldn't|unable to|denied|refused|timed out",
+        r"|timeout|not found|no such|undefined|killed|aborted|invalid|(?:un)?expected",
+        r"|traceback|exit (?:code|status))(?:$|[\s:,!)\]]|\.(?:\s|$))",
+    )),
+];
+
 pub(crate) fn severity(line: &str) -> Option<Severity> {
-    static PASSED: Pattern = Pattern::new(
-        r"^\s*(?:✓|✔|√|ok\s|PASS\b|--- PASS|=== (?:RUN|CONT|PAUSE|NAME)|\(pass\)|\[ +(?:OK|RUN) +\]|Passed \S+ \[)|\bPASSED\b|\.\.\. ok$|' (?:passed|started)",
+    static HAS_FAILURES: Pattern = Pattern::new(
+        r"\b[1-9]\d* (?:tests? )?(?:fail|error|problem)|(?:Failures|Errors|Failed): +[1-9]|FAIL",
     );
-    static EXIT: Pattern = Pattern::new(
-        r"(?:completed|failed|[Ee]xited) with (?:exit )?(?:code|status):? (?:exit status )?[1-9]|^The command .* exited with [1-9]|Job failed|returned (?:exit code|a non-zero code:) [1-9]|^\S*make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^##\[error\]The (?:operation was canceled|job|action|process)",
-    );
-    static FAILED_TEST: Pattern = Pattern::new(
-        r"^\s*(?:(?:--- FAIL:|FAILED|FAIL|ERROR|\[ +FAILED +\])\s+\S+(?:\s+\(?[\d.]+ ?m?s\)?)?|(?:test )?\S+ (?:\.\.\. )?FAILED(?: +\[ *\d+%\])?|(?:✕|✘|×|\(fail\)) .*)\s*$",
-    );
-    static LOGGED: Pattern = Pattern::new(
-        r#"^.{0,40}\d\d:\d\d:\d\d.{0,80}\b(?:ERROR|ERR|CRITICAL)\b|level"?[=:] ?"?(?:error|fatal)|^\s*console\.error"#,
-    );
-    static ERROR: Pattern = Pattern::new(
-        r"##\[error\]|^E   +\S|\[(?:error|Error|FAIL)\]|(?:^|[:)\d] +)(?:error|Error|ERROR) +\S|^\s*(?:npm|CMake|[Ff]atal|PHP \w+) [Ee]rror\b|^\s*[\w.$]+(?:Error|Exception)(?:$| \[\w+\]:)|^\s*(?:Caused by|Fatal|FAILURE|Failure|Failed):|^Exception in thread |undefined (?:reference to|symbol)|command not found|Assertion .* failed|Sanitizer: |WARNING: DATA RACE|No space left|[Oo]ut of memory|\bKilled$|^Aborted|: Failure$|recorded an issue|^\s*(?:✗|✖|❌|●) ",
-    );
-    static WARNING: Pattern = Pattern::new(r"[Ww]arning\b|\bWARN(?:ING)?\b");
-    static SUSPECT: Pattern = Pattern::new(
-        r"(?i)(?:^|[\s\[(])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception|panic|cannot|could not|couldn't|unable to|denied|refused|timed out|timeout|not found|no such|undefined|killed|aborted|invalid|(?:un)?expected|traceback|exit (?:code|status))(?:$|[\s:,!)\]]|\.(?:\s|$))",
-    );
-    Some(match () {
-        () if EXIT.matches(line) => Severity::Exit,
-        () if is_totals(line) => Severity::Totals,
-        () if PASSED.matches(line) => return None,
-        () if FAILED_TEST.matches(line) => Severity::FailedTest,
-        () if LOGGED.matches(line) => Severity::Logged,
-        () if super::is_error(line) || ERROR.matches(line) => Severity::Error,
-        () if WARNING.matches(line) => Severity::Warning,
-        () if SUSPECT.matches(line) => Severity::Suspect,
-        () => return None,
-    })
+    static SEARCH: LazyLock<RegexSet> = LazyLock::new(|| {
+        let forms = RegexSetBuilder::new(FORMS.map(|(_, form)| form)).unicode(false).build();
+        forms.expect("the forms are valid, as the tests show")
+    });
+    match SEARCH.matches(line.as_bytes()).iter().next().map(|form| FORMS[form].0) {
+        Some(Some(Severity::Totals)) if !HAS_FAILURES.matches(line) => {
+            Some(Severity::PassingTotals)
+        }
+        Some(Some(Severity::Warning | Severity::Suspect)) | None if super::is_error(line) => {
+            Some(Severity::Error)
+        }
+        found => found.flatten(),
+    }
 }
 
 /// Whether it sums up a run, as `2 failed, 5 passed` and `Found 3 errors.` do.
 pub(crate) fn is_totals(line: &str) -> bool {
-    static TOTALS: Pattern = Pattern::new(
-        r"^[^a-zA-Z\d]*(?:(?:Tests?|Test Suites|Test Files|Found|Summary \[.*\]|test result: \w+\.):? +)?(?:\d+%? [a-z ]{3,20}[,:;] +)?\d+%? (?:tests )?(?:passed|failed|passing|failing|errors?|failures?|problems?)(?:$|[,;.]| [(|]| in | generated)|Tests run: \d+, Failures|^FAILED \(\w+=\d|^FAIL\t|^Tests: \d+, Assertions|Executed \d+ tests?, with|^(?:Failed|Passed)! +- Failed:",
-    );
-    TOTALS.matches(line)
+    static FORM: Pattern = Pattern::new(TOTALS);
+    FORM.matches(line)
 }
 
 #[cfg(test)]
@@ -105,14 +147,15 @@ mod tests {
     #[test]
     fn lines_are_found_and_ranked_by_what_they_say() {
         for (line, expected) in [
-            ("##[error]Process completed with exit code 2.", Exit),
+            ("##[error]Process completed with exit code 2.", StepExit),
             ("make[1]: *** [Makefile:4: all] Error 1", Exit),
-            ("ERROR: Job failed: exit code 1", Exit),
+            ("ERROR: Job failed: exit code 1", StepExit),
             ("===== 3 failed, 9 passed in 0.2s =====", Totals),
             ("Tests:       3 failed, 16 passed, 20 total", Totals),
             ("test result: FAILED. 8 passed; 2 failed; 1 ignored", Totals),
             ("13 examples, 2 failures, 1 pending", Totals),
             ("Found 12 errors in 3 files.", Totals),
+            ("Tests run: 9, Failures: 0, Errors: 0", PassingTotals),
             ("E   assert 3 == 4", Error),
             ("main.c:(.text+0x9): undefined reference to `pop'", Error),
             ("  12:5  error  'a' is not defined  no-undef", Error),
@@ -134,6 +177,7 @@ mod tests {
             "  ✓ throws TypeError: no price",
             "tests/test_errors.py::test_failed_login PASSED",
             "Compiling thiserror v2.0.1",
+            "4115 warning.h",
             "cc -Werror -c src/error.c",
         ] {
             assert_eq!(severity(line), None, "{line}");

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::captures;
 use crate::fitting::fitted;
+use crate::planted::lines;
 
 const CAP: usize = 10_000;
 
@@ -29,14 +30,14 @@ const SERVICES: [Service; 3] = [
 ];
 
 /// Routine output, with the errors and warnings that a healthy job prints too.
-fn routine(lines: usize) -> String {
+fn routine(count: usize) -> String {
     let line = |n: usize| match n % 40 {
         7 => format!("2026-03-02 10:00:01 ERROR worker {n}: retrying after a timeout\n"),
         19 => format!("warning: package part{n} is deprecated\n"),
         31 => format!("checking for feature_{n}... not found\n"),
         _ => format!("unpacked component {n} from the mirror into the tool cache\n"),
     };
-    (0..lines).map(line).collect()
+    (0..count).map(line).collect()
 }
 
 /// The failure has `gap` routine lines after it in its own step, and a long clean-up after that.
@@ -101,4 +102,15 @@ fn an_error_far_into_a_step_keeps_that_step_s_heading() {
     let view = fitted("./fetch-log.sh", &log(&SERVICES[0], &failure, 3000, 3000), 0, CAP);
     let above = view.split_once("KeyError: 'price'").expect(&view).0;
     assert_eq!(above.rfind("Run "), above.rfind("Run ./check"), "{view}");
+}
+
+#[test]
+fn errors_that_are_logged_around_the_failed_step_leave_room_for_its_end() {
+    let name = |n: usize| lines("part", n + 1).lines().last().unwrap().to_owned();
+    let logged: String = (0..200).map(|n| format!("10:00:01 ERROR {}\n", name(n))).collect();
+    let stops: String =
+        (0..6).map(|n| format!("{}db-{n} exited with code 137\n", routine(60))).collect();
+    let failure = lines("unformatted", 30);
+    let log = log(&SERVICES[1], &(logged + &failure), 3000, 0) + &stops;
+    assert!(fitted("./fetch-log.sh", &log, 0, CAP).contains(&failure));
 }

@@ -160,6 +160,14 @@ proptest! {
     }
 
     #[test]
+    fn a_view_fits_any_cap(mut capture in capture(), times in 1..6_usize, cap in 500..4000_usize) {
+        capture.command = CommandLine::parse("./ci.sh");
+        capture.output = capture.output.repeat(times);
+        let shown = streamed(&capture, &Settings { cap, ..Settings::default() }, &[]);
+        prop_assert!(shown.len() <= cap, "{} bytes:\n{}", shown.len(), String::from_utf8_lossy(&shown));
+    }
+
+    #[test]
     fn bytes_that_are_not_text_get_through(capture in capture(), at: Index) {
         const LATIN_1: &[u8] = b"\ncaf\xe9 \x1b[1m\0\r opens\n";
         let mut capture = capture;

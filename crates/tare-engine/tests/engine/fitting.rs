@@ -46,6 +46,7 @@ static LAYOUTS: &[Layout] = &[
     layout("./report.sh", "owner#x\n-------\n", "% item#x\n"),
     layout("./report.sh", "\nhost owner#x\n", "item#x is % units\n"),
     layout("./report.sh", "host owner#x\n", "item#x is % units\n"),
+    layout("./report.sh", "├── owner#x\n", "│   ├── item#x %\n"),
     layout("./report.sh", "all\n  host owner#x\n", "    item#x is % units\n"),
 ];
 
@@ -171,7 +172,10 @@ fn one_error_many_times_is_shown_once_with_a_count() {
     let again = (lines("step", 30) + "error: the pool is empty\n").repeat(200);
     let view = fitted("./job.sh", &(again + &lines("late", 500)), 1, 3000);
     let hidden = 200 - view.matches("error: the pool is empty").count();
-    assert!(hidden > 195 && view.contains(&format!("empty\n[tare: {hidden} more like")), "{view}");
+    assert!(
+        hidden > 195 && view.contains(&format!("empty\n[tare: and {hidden} more like")),
+        "{view}"
+    );
 }
 
 #[test]

@@ -115,3 +115,26 @@ fn a_view_whose_cuts_would_spare_little_makes_none() {
     };
     assert_eq!([cuts(8), cuts(16)], [false, true]);
 }
+
+#[test]
+fn the_logs_of_passing_go_tests_are_cut_unless_they_are_few() {
+    let logs_shown = |passing: usize| {
+        let test = |name: String, result: &str| {
+            let log = lines(&format!("    a_test.go:9: {result}ING log"), 9);
+            format!("=== RUN   {name}\n{log}--- {result}: {name} (0.00s)\n")
+        };
+        let passes: String = (0..passing).map(|n| test(format!("Test{n}"), "PASS")).collect();
+        let raw = passes + &test("TestBad".to_owned(), "FAIL");
+        let text = view(
+            &CommandLine::parse("go test -v"),
+            raw.as_bytes(),
+            Some(1),
+            "1",
+            &Settings::default(),
+        )
+        .text;
+        let text = String::from_utf8(text).unwrap();
+        ["PASSING log", "FAILING log"].map(|log| text.matches(log).count())
+    };
+    assert_eq!([logs_shown(2), logs_shown(3)], [[18, 9], [0, 9]]);
+}

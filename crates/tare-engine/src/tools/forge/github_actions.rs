@@ -120,7 +120,11 @@ fn shrink(lines: &[Line]) {
                 last_shown = Some((source, now));
             }
         }
-        line.edit(without_colours(entry.text));
+        if entry.text.contains('^') {
+            line.edit(without_colours(entry.text))
+        } else {
+            line.edit(entry.text)
+        }
         log.push(line);
     }
     cut_housekeeping(&log);
@@ -179,7 +183,10 @@ fn is_set_up(text: &str) -> bool {
         Pattern::new(r#"^\[command\].*\bgit(?:\.exe")? (?:version|config|submodule foreach)\b"#);
     let is_tool_path =
         text.starts_with("  ") && text.contains(": /") && text.contains("/hostedtoolcache/");
+    // Every line of a log comes here, and its first byte rules out most of the list.
+    let starts_with =
+        |start: &&str| start.bytes().next() == text.bytes().next() && text.starts_with(start);
     is_tool_path
-        || SET_UP_LINES.iter().any(|start| text.starts_with(start))
+        || SET_UP_LINES.iter().any(starts_with)
         || (text.starts_with("[command]") && OWN_GIT_CALL.matches(text))
 }

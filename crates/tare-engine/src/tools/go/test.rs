@@ -26,6 +26,12 @@ static EVENTS: Reason = Reason::gathered("progress event", "progress events");
 /// So few passing tests were probably picked by name, and the agent wants to see that they ran.
 const NAMED_PASSES: usize = 4;
 
+static PASSING_LOGS: Reason =
+    Reason::gathered("line that a passing test logged", "lines that passing tests logged");
+
+/// When more passing tests than this have logs, those are routine and not what the agent added.
+const FEW_LOGS: usize = 2;
+
 fn filter(lines: &[Line], _: &Context) {
     mark_failures(lines);
     lines.iter().filter(|line| is_progress_event(line.text())).for_each(|line| line.cut(&EVENTS));
@@ -42,6 +48,7 @@ fn filter(lines: &[Line], _: &Context) {
         ("SKIP", _) => Some(Outcome::Skipped),
         _ => None,
     });
+    cut_passing_logs(lines);
     for line in lines.iter().filter(|line| result(line.text()).is_some()) {
         if let Some((rest, _under_a_second)) = line.text().rsplit_once(" (0.") {
             line.edit(rest);
@@ -90,6 +97,32 @@ fn drop_markers(lines: &[Line]) {
         let is_news = !finished.contains(test) && started.insert(test);
         if !has_output && !is_news {
             line.noise();
+        }
+    }
+}
+
+/// Cuts what passing tests logged, which `go test` itself hides without `-v`.
+fn cut_passing_logs(lines: &[Line]) {
+    let results = lines.iter().filter_map(|line| result(line.text()));
+    let (passed, others): (FxHashSet<_>, FxHashSet<_>) =
+        results.partition(|(word, _)| *word == "PASS");
+    let is_border = |line: &Line| marker(line.text()).or(result(line.text())).is_some();
+    let mut logs = Vec::new();
+    for log in lines.chunk_by(|_, next| !is_border(next)) {
+        // Another package may have a test of that name, and text that is not indented is anyone's.
+        if let Some((_, test)) = marker(log[0].text())
+            && passed.contains(&("PASS", test))
+            && !others.contains(&("FAIL", test))
+            && log.len() > 1
+            && log[1..].iter().all(|line| line.indent() > 0 || line.is_blank())
+        {
+            logs.push((test, log));
+        }
+    }
+    if logs.iter().map(|(test, _)| test).collect::<FxHashSet<_>>().len() > FEW_LOGS {
+        for (_, log) in logs {
+            log[0].cut_items(&PASSING_LOGS, 0);
+            log[1..].iter().for_each(|line| line.cut(&PASSING_LOGS));
         }
     }
 }

@@ -22,6 +22,9 @@ pub(super) static FORMAT: Format = Format {
 const MARKER: &str = ">   ";
 /// The lines just before a test's failing one usually make the value that it checks.
 const LEAD_IN: usize = 2;
+/// The agent usually turns to the first failures next, and quotes from those tests' own source.
+const FIRST_FAILURES: usize = 3;
+const LONG_LEAD_IN: usize = 15;
 
 /// One call in a traceback.
 struct Entry<'l, 'a> {
@@ -35,24 +38,25 @@ struct Entry<'l, 'a> {
 /// Shrinks a report's failures.
 pub(super) struct Failures {
     wants_source: bool,
+    count: usize,
 }
 
 impl Failures {
     pub fn new(context: &Context) -> Self {
         let flags = ["--tb=long", "--tb long", "--full-trace"];
         let wants_source = flags.iter().any(|flag| context.command.text.contains(flag));
-        Self { wants_source }
+        Self { wants_source, count: 0 }
     }
 
     /// Starts at the first listing, since what comes before may be another command's output.
-    pub fn shrink_untitled(&self, body: &[Line]) {
+    pub fn shrink_untitled(&mut self, body: &[Line]) {
         let Some(marker) = body.iter().position(|line| line.text().starts_with(MARKER)) else {
             return;
         };
         self.shrink(&body[marker - listing(&body[..marker]).len()..]);
     }
 
-    pub fn shrink(&self, body: &[Line]) {
+    pub fn shrink(&mut self, body: &[Line]) {
         let entries = entries(body);
         if !self.wants_source {
             cut_unfinished_listing(body);
@@ -61,14 +65,19 @@ impl Failures {
             return;
         }
         if !self.wants_source {
-            entries.iter().enumerate().for_each(|(index, entry)| entry.shrink(index == 0));
+            self.count += 1;
+            let lead_in = if self.count <= FIRST_FAILURES { LONG_LEAD_IN } else { LEAD_IN };
+            entries
+                .iter()
+                .enumerate()
+                .for_each(|(at, entry)| entry.shrink(if at == 0 { lead_in } else { 0 }));
         }
         body.iter().filter(|line| is_decoration(line.text())).for_each(|line| line.noise());
     }
 }
 
 impl Entry<'_, '_> {
-    fn shrink(&self, is_first: bool) {
+    fn shrink(&self, lead_in: usize) {
         let raises = self.lines.iter().any(|line| error_text(line.text()).is_some());
         if is_library(self.place) && !raises {
             return cut_as_one(self.lines, &LIBRARY_FRAMES);
@@ -82,16 +91,20 @@ impl Entry<'_, '_> {
             }
         }
         if let Some(marker) = self.marker {
-            self.shorten_listing(marker, if is_first { LEAD_IN } else { 0 });
+            self.shorten_listing(marker, lead_in);
         }
     }
 
     /// Cuts the listing above the `>` line, and moves the place from the entry's end to its start.
     fn shorten_listing(&self, marker: usize, lead_in: usize) {
         let listing = listing(&self.lines[..marker]);
-        let is_code = |line: &&Line| !line.is_blank() && function_name(line.text()).is_none();
+        let is_code = |line: &&Line| {
+            (lead_in > LEAD_IN || !line.is_blank()) && function_name(line.text()).is_none()
+        };
         let kept = listing.iter().rev().take(lead_in).take_while(is_code).count();
-        listing[..listing.len() - kept].iter().for_each(|line| line.cut(&SOURCE));
+        let (far, near) = listing.split_at(listing.len() - kept);
+        far.iter().for_each(|line| line.cut(&SOURCE));
+        near.iter().filter(|line| line.is_blank()).for_each(|line| line.noise());
         match listing.iter().find_map(|line| function_name(line.text())) {
             Some(name) => self.lines[0].head_with(format_args!("{}: in {name}", self.place)),
             None => self.lines[0].head_with(format_args!("{}:", self.place)),

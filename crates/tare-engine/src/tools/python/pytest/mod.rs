@@ -58,7 +58,7 @@ fn filter(lines: &[Line], context: &Context) {
         has_verdict: sections.iter().any(|section| section.kind == Kind::Verdict),
         wants_passes: context.command.text.contains("PASSED"),
     };
-    let failures = failure::Failures::new(context);
+    let mut failures = failure::Failures::new(context);
     let mut errors = FxHashSet::default();
     for &Section { kind, title, body } in &sections {
         if let Some(title) = title {
