@@ -56,7 +56,7 @@ pub(crate) fn check_length(raw: &[u8], view: &[u8], owed: &[u8]) -> Result<(), O
     if view.len() + owed.len() <= raw.len() { Ok(()) } else { Err(Objection::NotSmaller) }
 }
 
-/// Every error and location that was dropped or reshaped must still be somewhere in the view, and
+/// Every error, location and count of failures that was dropped or reshaped must still be somewhere in the view, and
 /// a failure must show a reason. Restores the blocks that break these rules, and no others.
 pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks) -> Vec<Restored> {
     let shown = LazyCell::new(|| signal::words(view).collect::<FxHashSet<_>>());
@@ -72,7 +72,7 @@ pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks)
                     [&SAME_CAUSE, &RESTATED].iter().any(|it| std::ptr::eq(*it, reason));
                 if !checks.forbids_cut_errors
                     || is_shown_above
-                    || !signal::is_error_report(line.text())
+                    || !(signal::is_error_report(line.text()) || counts_failures(line.text()))
                 {
                     continue;
                 }
@@ -86,6 +86,7 @@ pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks)
         }
         let survives = |fact: &str| left.contains(fact) || has_words(fact);
         let is_whole = error_facts(original).all(survives)
+            && (!counts_failures(original) || original.split(' ').take(2).all(survives))
             && signal::locations(original).all(|(file, number)| survives(file) && survives(number));
         if !is_whole {
             let block = block_around(lines, at);
@@ -100,6 +101,12 @@ pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks)
         restored.extend(restore_reason(lines).map(|block| (block, Some(Objection::NoReason))));
     }
     restored
+}
+
+/// `3 failed, 9 passed`.
+fn counts_failures(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < line.len() && rest.starts_with(" failed") && !line.starts_with('0')
 }
 
 /// The lines that must come back with the one at `at`: what is indented under it, the rest of an

@@ -102,6 +102,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         cases: (usual.cases / 256 * cases).max(1),
         rng_seed: RngSeed::Fixed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap())),
         failure_persistence: None,
+        max_shrink_time: 10_000,
         ..usual
     }
 }

@@ -120,7 +120,7 @@ fn a_view_whose_cuts_would_spare_little_makes_none() {
 fn the_logs_of_passing_go_tests_are_cut_unless_they_are_few() {
     let logs_shown = |passing: usize| {
         let test = |name: String, result: &str| {
-            let log = lines(&format!("    a_test.go:9: {result}ING log"), 9);
+            let log = lines(&format!("    a_test.go:9: {result}ING log of {name}"), 9);
             format!("=== RUN   {name}\n{log}--- {result}: {name} (0.00s)\n")
         };
         let passes: String = (0..passing).map(|n| test(format!("Test{n}"), "PASS")).collect();
