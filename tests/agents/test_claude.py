@@ -1,4 +1,4 @@
-"""Claude Code runs its commands through tare's shell prefix, so its shell must behave as it did before."""
+"""With tare wired in, Claude Code's shell must behave as it did before."""
 
 import json
 import re
@@ -101,7 +101,6 @@ def test_the_users_own_prefix_and_hooks_still_work(tmp_path):
     with prepared(Claude, tmp_path, Rules(allow=(*RULES.allow, "printenv"), deny=())) as claude:
         prefix, seen = claude.sandbox.bin / "their-prefix", tmp_path / "hook-input.json"
         write_program(prefix, 'THEIR_PREFIX=ran exec bash -c "$1"')
-        # Claude Code starts hooks through the prefix too. This one reads stdin and answers on stdout.
         refusal = {"permissionDecision": "deny", "permissionDecisionReason": "Their hook says no"}
         reply = write(
             tmp_path / "reply.json", {"hookSpecificOutput": {"hookEventName": "PreToolUse", **refusal}}
@@ -145,23 +144,6 @@ def test_init_adds_one_rule_and_it_allows_recall(tmp_path):
     assert "requires approval" in results["through proxy"].text
 
 
-@pytest.mark.parametrize(("login_shell", "expected"), [("zsh", "zsh"), ("fish", "bash|zsh")])
-def test_commands_run_in_the_shell_that_claude_chose(tmp_path, login_shell, expected):
-    with prepared(Claude, tmp_path) as claude:
-        write(claude.settings, {"permissions": {"allow": ["Bash"]}})
-        write_program(claude.sandbox.bin / "fish", "echo not a shell for this script; exit 1")
-        claude.sandbox.env["SHELL"] = str(claude.sandbox.bin / login_shell)
-        claude.wire()
-        results = claude.play(
-            {
-                "shell": claude.shell("cd services; echo ${BASH_VERSION:+bash}${ZSH_VERSION:+zsh}"),
-                "test run": claude.shell(f"cd .. && {project.TEST_RUN}"),
-            }
-        )
-    assert re.fullmatch(expected, results["shell"].text)
-    assert "tare recall" in results["test run"].text and results["test run"].is_error
-
-
 def test_the_rewriting_hook_lets_nothing_past_a_rule(tmp_path):
     with prepared(
         Claude, tmp_path, Rules(allow=("tare python3", "tare git"), deny=("git commit",))
@@ -189,13 +171,3 @@ def test_the_search_tool_names_each_file_once(tmp_path):
         text = claude.play({"search": search})["search"].text
     assert text.count(f"= {project.SEARCH_WORD}(") == project.MATCH_COUNT
     assert text.count(project.SOURCE_FOLDER) <= len(project.SOURCE_FILES)
-
-
-def test_a_session_goes_on_working_after_an_uninstall(tmp_path):
-    with prepared(Claude, tmp_path) as claude:
-        write(claude.settings, {"permissions": {"allow": ["Bash"]}})
-        claude.wire()
-        steps = {"uninstall": claude.shell("tare init -g --uninstall"), "next": claude.shell("echo alive")}
-        assert claude.play(steps)["next"].text == "alive"
-        claude.sandbox.run("tare", "init", "-g", "--uninstall")
-    assert not (claude.settings.parent / "tare").exists()

@@ -11,6 +11,7 @@ use crate::launch::Proxying;
 use crate::permissions::{Restriction, Surroundings};
 use crate::reader::Format;
 use crate::site::{Home, Site};
+use crate::whole::WholeOutput;
 
 /// One coding agent, as data.
 #[derive(Debug)]
@@ -45,11 +46,27 @@ pub struct Agent {
     pub line_in_script: fn(&str) -> Option<String>,
     /// How it works with the gateway.
     pub proxying: Option<Proxying>,
+    /// Where a command's whole output is, once the agent has cut it.
+    pub whole_output: WholeOutput,
+    /// What may be taken out of the prompt that every request repeats.
+    pub fixed_prompt: FixedPrompt,
     /// Its own tools, where their names could mislead.
     pub(crate) tools: &'static [(&'static str, Tool)],
     pub(crate) framing: Framing,
     pub(crate) transcripts: Option<&'static Format>,
     pub(crate) wiring: fn(&Site, PathBuf) -> Wiring,
+}
+
+/// The tools that an agent can put behind its tool search, and its skills.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct FixedPrompt {
+    /// Those that few sessions call.
+    pub rare_tools: &'static [&'static str],
+    /// Those that some users never need.
+    pub optional_tools: &'static [&'static str],
+    /// The tool that runs a skill, and its argument with the skill's name.
+    pub skill_tool: Option<(&'static str, &'static str)>,
 }
 
 /// The variables that an agent gives its commands.
@@ -96,6 +113,8 @@ impl Agent {
         obstacle: None,
         line_in_script: |script| Some(script.to_owned()),
         proxying: None,
+        whole_output: WholeOutput::NONE,
+        fixed_prompt: FixedPrompt { rare_tools: &[], optional_tools: &[], skill_tool: None },
         tools: &[],
         framing: Framing::NONE,
         transcripts: None,

@@ -21,10 +21,12 @@ mod results;
 mod site;
 pub mod transcripts;
 mod values;
+mod whole;
 
-pub use agent::{Agent, Marks};
+pub use agent::{Agent, FixedPrompt, Marks};
 pub use agents::{all, is_preview, named, without_reminders};
 pub use frame::Frame;
 pub use probe::Probe;
 pub use results::{call, frame, numbers_lines};
 pub use site::{Home, Mode, Site};
+pub use whole::{WholeOutput, open_plain};

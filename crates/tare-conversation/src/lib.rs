@@ -6,8 +6,10 @@
 mod conversation;
 mod event;
 mod keys;
+mod prompt;
 mod window;
 
 pub use conversation::{Conversation, ToolResult};
 pub use event::{Event, Output, ToolCall};
+pub use prompt::Habits;
 pub use window::{Edit, Window};

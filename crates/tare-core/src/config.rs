@@ -17,6 +17,12 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// Drop noise and reshape, but cut nothing.
     pub lossless: bool,
+    /// `false` keeps results from pointing back to earlier text.
+    pub point_back: Option<bool>,
+    /// `false` keeps the number of every line of a file read.
+    pub sparse_line_numbers: Option<bool>,
+    /// `false` leaves the agent's tools and its list of skills as they are.
+    pub lighten_prompt: Option<bool>,
     /// Stages in place of tare's own choice of filters.
     pub(crate) pipeline: Vec<PipelineConfig>,
     /// Programs that a pipeline may name as stages.
@@ -89,6 +95,9 @@ impl Config {
         match (key, value.get_ref()) {
             ("exclude", _) => self.exclude = self.read(value).unwrap_or_default(),
             ("lossless", _) => self.lossless = self.read(value).unwrap_or_default(),
+            ("point_back", _) => self.point_back = self.read(value),
+            ("sparse_line_numbers", _) => self.sparse_line_numbers = self.read(value),
+            ("lighten_prompt", _) => self.lighten_prompt = self.read(value),
             ("pipeline", DeValue::Array(tables)) => {
                 self.pipeline = tables.iter().filter_map(|table| self.read(table)).collect();
             }
@@ -102,7 +111,7 @@ impl Config {
             ("pipeline", _) => self.mistakes.push((offset, "write `[[pipeline]]`".to_owned())),
             ("plugins", _) => self.mistakes.push((offset, "write `[plugins.NAME]`".to_owned())),
             _ => {
-                let keys = "`exclude`, `lossless`, `pipeline`, `plugins`";
+                let keys = "`exclude`, `lossless`, `point_back`, `sparse_line_numbers`, `lighten_prompt`, `pipeline`, `plugins`";
                 let cause = format!("unknown field `{key}`, expected one of {keys}");
                 self.mistakes.push((offset, cause));
             }

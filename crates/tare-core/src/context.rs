@@ -133,9 +133,20 @@ impl Context {
         let keeps_originals = keeps_ledger
             && self.limits.keeps_originals
             && self.var("RTK_TEE").is_none_or(|value| value != "0");
-        let exclude = if is_on { &self.config().exclude[..] } else { &[] };
-        let exclude = [exclude, &self.limits.exclude].concat();
-        Policy { is_on, exclude, keeps_ledger, keeps_originals }
+        if !is_on {
+            return Policy { is_on, keeps_ledger, keeps_originals, ..self.limits.clone() };
+        }
+        let (config, limits) = (self.config(), &self.limits);
+        Policy {
+            is_on,
+            exclude: [&config.exclude[..], &limits.exclude].concat(),
+            keeps_ledger,
+            keeps_originals,
+            points_back: limits.points_back && config.point_back != Some(false),
+            sparse_line_numbers: limits.sparse_line_numbers
+                && config.sparse_line_numbers != Some(false),
+            lightens_prompt: limits.lightens_prompt && config.lighten_prompt != Some(false),
+        }
     }
 
     /// What the engine needs to know of the user's settings and the agent.

@@ -5,13 +5,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tare_agents::Frame;
 use tare_conversation::{Conversation, Edit, ToolResult, Window};
-use tare_engine::{Call, CallKind, EarlierText};
+use tare_engine::EarlierText;
 use tare_store::{Decision, Error, Result, Store, Way};
 
 use crate::core::Core;
-use crate::policy::Subject;
+use crate::newest::Admitted;
 use crate::record::Record;
 use crate::result::Job;
 
@@ -60,26 +59,17 @@ impl Core {
     /// Returns the decision that stands, which is another request's if that came first.
     fn decide_new(&self, store: &Store, result: &ToolResult, window: &Window) -> Result<Decision> {
         let unchanged = || Ok(store.decide_unchanged(&[result.key])?.swap_remove(0));
-        let (frame, is_error) = (tare_agents::frame(result.body()), result.output.is_error);
-        let is_eligible = |call: &Call| {
-            let subject = Subject::Prepared(call, &frame.output, is_error == Some(true));
-            !frame.output.is_empty() && self.policy.exemption(subject).is_none()
-        };
-        let Some(call) = &window.call(result).filter(is_eligible) else { return unchanged() };
-        // The agent's own wiring may have had this result first.
-        let counted = store.just_counted(&frame.output)?;
-        if counted.is_some_and(|counted| counted.was_shrunk) {
-            return unchanged();
-        }
+        let frame = tare_agents::frame(result.body());
+        let admitted = self.admit(window, result, &frame, &frame.output, Way::Gateway);
+        let Some(Admitted { call, exit_code, counted }) = admitted else { return unchanged() };
 
         let mut record = Record::begin(self, &call.command.text, Way::Gateway, 1);
         record.add_raw(0, result.output.text.as_bytes());
-        let (exit_code, earlier) = (exit_code(call, &frame, is_error), window.earlier(result));
-        // No view comes near this, so none loses a middle that the agent would have sent.
-        let cap = frame.output.len().max(1 << 16) * 4;
-        let job = Job { call, exit_code, cap, handle: record.handle(), earlier };
+        let job =
+            Job { call: &call, exit_code, is_fitted_to_cap: false, place: Some((window, result)) };
+        let output = (frame.output.as_bytes(), frame.output.len() as u64);
         let draft =
-            catch_unwind(AssertUnwindSafe(|| self.draft(job, frame.output.as_bytes(), |_| {})));
+            catch_unwind(AssertUnwindSafe(|| self.draft(job, record.handle(), output, |_| {})));
         // Providers refuse an empty text part.
         let Some(draft) = draft.ok().flatten().filter(|draft| !draft.text.trim().is_empty()) else {
             if counted.is_none() {
@@ -94,10 +84,7 @@ impl Core {
         let handle = recording.handle();
         let decision = recording.decide(result.key, &body, &draft.targets, &entry)?;
         let is_ours = decision.rewrite.as_ref().is_some_and(|rewrite| rewrite.handle == handle);
-        if let Some(counted) = counted.filter(|_| is_ours) {
-            // Trouble with the ledger is not the request's.
-            let _ = store.withdraw(counted);
-        }
+        self.withdraw(counted.filter(|_| is_ours));
         Ok(decision)
     }
 
@@ -139,13 +126,4 @@ fn settle_answered(
         }
     }
     Ok(())
-}
-
-fn exit_code(call: &Call, frame: &Frame, is_error: Option<bool>) -> Option<i32> {
-    let flagged = match is_error {
-        // The agent's words after the output may say that the command still runs.
-        Some(false) if !frame.tail.is_empty() => None,
-        flag => flag.map(i32::from),
-    };
-    frame.exit_code.or(flagged).filter(|_| call.kind == CallKind::Shell)
 }

@@ -14,6 +14,12 @@ pub struct Policy {
     pub keeps_ledger: bool,
     /// Whether outputs may be saved for recall. Nothing is cut otherwise.
     pub keeps_originals: bool,
+    /// Whether a result may point back to earlier text in its conversation.
+    pub points_back: bool,
+    /// Whether most line numbers are left out of a file read.
+    pub sparse_line_numbers: bool,
+    /// Whether rarely used tools are deferred, and unused skills' descriptions shortened.
+    pub lightens_prompt: bool,
 }
 
 /// Something that tare could shrink.
@@ -49,7 +55,15 @@ pub enum Exemption {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { is_on: true, exclude: Vec::new(), keeps_ledger: true, keeps_originals: true }
+        Self {
+            is_on: true,
+            exclude: Vec::new(),
+            keeps_ledger: true,
+            keeps_originals: true,
+            points_back: true,
+            sparse_line_numbers: true,
+            lightens_prompt: true,
+        }
     }
 }
 

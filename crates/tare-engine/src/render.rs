@@ -6,7 +6,7 @@ mod reference;
 use std::fmt::Write;
 
 pub(crate) use self::fitting::{ELLIPSIS, ErrorsLeftOut, FoldedFailures, Gap, alike_note};
-pub(crate) use self::reference::{Place, Reference, Source, Subject, reference_note};
+pub(crate) use self::reference::{Place, Reference, Source, Subject, read_note, reference_note};
 use crate::block::{Draft, Level, Mark};
 use crate::line::{Fate, Line, Note, Reason};
 use crate::tokens::estimate_tokens;

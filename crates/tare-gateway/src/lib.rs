@@ -39,6 +39,8 @@ pub struct Options {
     pub shrinks: bool,
     /// Whether new results may point back to earlier text.
     pub refers_back: bool,
+    /// Whether most line numbers are left out of new file reads.
+    pub sparse_line_numbers: bool,
     /// Whether the provider's usage goes into the ledger.
     pub records_usage: bool,
     /// Names that clients may use for the gateway, beside `localhost` and its addresses.
@@ -56,6 +58,7 @@ impl Options {
             exclude: Vec::new(),
             shrinks: true,
             refers_back: true,
+            sparse_line_numbers: true,
             records_usage: true,
             hosts: Vec::new(),
         }

@@ -56,6 +56,7 @@ impl Rewriter {
         (core.policy.is_on, core.policy.exclude) =
             (self.options.shrinks, self.options.exclude.clone());
         (core.settings, core.origin) = (self.options.settings.clone(), origin.clone());
+        core.policy.sparse_line_numbers = self.options.sparse_line_numbers;
         // The agent has applied its cap already.
         core.settings.cap = usize::MAX;
         Ok(core)

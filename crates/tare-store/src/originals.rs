@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, Params, params};
 use crate::ledger::Counted;
 use crate::recording::{CHUNK_BYTES, Stream};
 use crate::time::{from_epoch_millis, millis};
-use crate::{Error, Handle, Result, Store};
+use crate::{Error, Handle, Result, Store, Way};
 
 /// An output that has not expired.
 #[derive(Clone)]
@@ -67,12 +67,12 @@ impl Store {
 
     /// Whether `text` is a view that tare showed in the last minutes, but for space at its ends.
     pub fn has_just_shown(&self, text: &str) -> Result<bool> {
-        Ok(self.just_counted(text)?.is_some_and(|counted| counted.was_shrunk))
+        Ok(self.just_counted(text, Way::Gateway)?.is_some_and(|counted| counted.was_shrunk))
     }
 
     /// A ledger row of the last minutes whose output was shown as `text`, and by choice one that
-    /// was shrunk. The gateway's own rows do not count.
-    pub fn just_counted(&self, text: &str) -> Result<Option<Counted>> {
+    /// was shrunk. The rows of `way` itself do not count.
+    pub fn just_counted(&self, text: &str, way: Way) -> Result<Option<Counted>> {
         const WINDOW: Duration = Duration::from_mins(10);
         const TRIMMED_BYTES: usize = 16;
         const MOST_CANDIDATES: usize = 8;
@@ -80,10 +80,15 @@ impl Store {
         let candidates: Vec<(Handle, i64, bool)> = self.patiently(|connection| {
             let sql = "SELECT o.handle, id, shown_bytes < ledger.raw_bytes
                        FROM originals o JOIN ledger ON id = entry
-                       WHERE o.time >= ?1 AND way != 'gateway' AND shown_bytes BETWEEN ?2 AND ?2 + ?3
+                       WHERE o.time >= ?1 AND way != ?5 AND shown_bytes BETWEEN ?2 AND ?2 + ?3
                        ORDER BY 3 DESC, o.time DESC LIMIT ?4";
-            let values =
-                params![self.now() - millis(WINDOW), text.len(), TRIMMED_BYTES, MOST_CANDIDATES];
+            let values = params![
+                self.now() - millis(WINDOW),
+                text.len(),
+                TRIMMED_BYTES,
+                MOST_CANDIDATES,
+                way.name()
+            ];
             let mut statement = connection.prepare_cached(sql)?;
             Ok(statement.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?)
         })?;

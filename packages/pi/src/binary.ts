@@ -3,10 +3,7 @@
 import { execFile } from "node:child_process";
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-
-const TIME_LIMIT_MS = 5_000;
-/** How long a binary that hung or failed is left alone, so that it does not delay every call. */
-const REST_MS = 60_000;
+import { Client, REST_MS, type Reply, type Request, TIME_LIMIT_MS } from "./protocol.ts";
 
 interface Place {
   path: string;
@@ -17,23 +14,6 @@ interface Place {
 
 export interface Installation extends Place {
   version: string;
-}
-
-/** What `tare hook pi` reads. */
-export interface HookRequest {
-  tool: string;
-  input: Record<string, unknown>;
-  output?: string;
-  output_path?: string;
-  exit_code: number | null;
-  session: string;
-  cwd: string;
-}
-
-/** What it answers when it has made the output smaller. */
-export interface View {
-  output: string;
-  saved_tokens: number;
 }
 
 export class Binary {
@@ -50,12 +30,15 @@ export class Binary {
     return version === undefined ? undefined : { ...place, version };
   }
 
-  async shrink(request: HookRequest): Promise<View | undefined> {
+  async ask(request: Request): Promise<Reply> {
     const installation = await this.find();
-    if (!installation) return undefined;
-    const reply = await run(installation.path, ["hook", "pi"], JSON.stringify(request));
-    if (reply === undefined) this.rest(installation);
-    return reply ? parseView(reply) : undefined;
+    if (!installation) return {};
+    // A binary that fails rests here, where one that replaces it is noticed at once.
+    return new Client().ask(request, async (input) => {
+      const reply = await run(installation.path, ["hook", "pi", "--plugin"], input);
+      if (reply === undefined) this.rest(installation);
+      return reply ?? "";
+    });
   }
 
   private async askVersion(place: Place): Promise<string | undefined> {
@@ -106,13 +89,4 @@ function run(path: string, args: string[], input: string): Promise<string | unde
     child.stdin?.on("error", () => {});
     child.stdin?.end(input);
   }).catch(() => undefined);
-}
-
-function parseView(reply: string): View | undefined {
-  try {
-    const { output, saved_tokens } = JSON.parse(reply);
-    return typeof output === "string" && Number.isFinite(saved_tokens) ? { output, saved_tokens } : undefined;
-  } catch {
-    return undefined;
-  }
 }

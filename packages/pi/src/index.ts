@@ -37,10 +37,9 @@ export default function (pi: ExtensionAPI): void {
 
   pi.on("tool_result", async (event, context) => {
     if (!inCharge || !tare.enabled) return undefined;
-    const text = await shrinkToolResult(tare, event, context);
-    if (text === undefined) return undefined;
-    keepIfIgnored(tare, event, text);
-    return { content: [{ type: "text", text }] };
+    const content = await shrinkToolResult(tare, event, context);
+    if (content?.[0]?.type === "text") keepIfIgnored(tare, event, content[0].text);
+    return content && { content };
   });
 
   pi.on("context", async ({ messages }, context) => {

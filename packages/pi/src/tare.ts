@@ -1,7 +1,8 @@
 // The extension's state: the switch, the binary, and what has been saved in the session.
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Binary, type HookRequest } from "./binary.ts";
+import { Binary } from "./binary.ts";
+import type { Reply, Result } from "./protocol.ts";
 
 const ENTRY_TYPE = "tare";
 
@@ -30,12 +31,11 @@ export class Tare {
     return this.switches.findLast(({ at }) => at < time)?.enabled ?? true;
   }
 
-  /** The view of a call's output, if it is smaller. */
-  async shrink(context: ExtensionContext, call: Omit<HookRequest, "session" | "cwd">): Promise<string | undefined> {
+  async shrink(context: ExtensionContext, result: Result): Promise<Reply> {
     const session = context.sessionManager.getSessionId();
-    const view = await this.binary.shrink({ ...call, session, cwd: context.cwd });
-    if (view) this.pi.appendEntry<Saving>(ENTRY_TYPE, { tokens: view.saved_tokens });
-    return view?.output;
+    const reply = await this.binary.ask({ ask: "result", ...result, session, cwd: context.cwd });
+    if (reply.saved_tokens) this.pi.appendEntry<Saving>(ENTRY_TYPE, { tokens: reply.saved_tokens });
+    return reply;
   }
 
   keep(key: string, view: string): void {

@@ -32,15 +32,13 @@ async function shrink(
   key: string,
   context: ExtensionContext,
 ): Promise<string | undefined> {
-  const call = {
-    tool: "bash",
-    input: { command: message.command },
-    ...(message.truncated && message.fullOutputPath
-      ? { output_path: message.fullOutputPath }
-      : { output: message.output }),
-    exit_code: message.exitCode ?? null,
-  };
-  const view = await tare.shrink(context, call);
+  const reply = await tare.shrink(context, {
+    call: { id: key, tool: "bash", input: { command: message.command } },
+    texts: [message.output],
+    output_path: message.truncated ? message.fullOutputPath : undefined,
+    exit_code: message.exitCode,
+  });
+  const view = reply.texts?.[0] ?? undefined;
   if (view !== undefined) tare.keep(key, view);
   return view;
 }

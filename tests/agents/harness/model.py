@@ -39,6 +39,8 @@ class Model(ThreadingHTTPServer):
         # The conversation's requests, without side requests such as those for a title.
         self.requests: list[Request] = []
         self._script: Script = {}
+        # The steps that belong to a subagent, with words that only its first prompt has.
+        self._tasks: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -49,11 +51,15 @@ class Model(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def play(self, script: Script) -> None:
-        """Adds steps after those that are there. Their names must be new."""
+    def play(self, script: Script, task: str = "") -> None:
+        """Adds steps with new names. With a `task`, they are for the subagent that is given it."""
         with self._lock:
+            self._tasks |= dict.fromkeys(script if task else (), task)
             assert not self._script.keys() & script.keys()
             self._script = {**self._script, **script}
+
+    def call_id(self, step: str) -> str:
+        return f"call_{list(self._script).index(step):03}"
 
     def answer(self, dialect: Dialect, request: Request) -> list[Json]:
         body = request.body
@@ -61,14 +67,16 @@ class Model(ThreadingHTTPServer):
             return dialect.reply(None, "aside")
         with self._lock:
             self.requests.append(request)
-            call_ids = {name: f"call_{number:03}" for number, name in enumerate(self._script)}
+            call_ids = {name: self.call_id(name) for name in self._script}
             for answered_id, result in dialect.results(body):
                 for name, call_id in call_ids.items():
                     # Gemini CLI puts the tool's name before the ID.
                     if answered_id.endswith(call_id):
                         self.results.setdefault(name, result)
+            prompt = json.dumps(body.get("messages", [])[:1])
+            task = next((task for task in self._tasks.values() if task in prompt), None)
             for name, step in self._script.items():
-                if name not in self.results:
+                if name not in self.results and self._tasks.get(name) == task:
                     return dialect.reply(
                         step if isinstance(step, Call) else step(self.results), call_ids[name]
                     )

@@ -1,46 +1,83 @@
 // Written by `tare init`. Shrinks tool results after they have run, so permission rules are untouched.
 
-import { shrink } from "../tare/client.ts";
+import { ask } from "../tare/client.ts";
+import { type Block, type Turn, textsOf, withTexts } from "../tare/protocol.ts";
 
 interface Call {
   tool: string;
   sessionID: string;
-  args: unknown;
+  callID: string;
 }
 
 interface Result {
   output?: string;
   /** An MCP tool's result has this in place of `output`. */
-  content?: { type: string; text?: string }[];
+  content?: Block[];
   metadata?: { exit?: number | null; truncated?: boolean; outputPath?: string };
 }
 
+interface Message {
+  info: { sessionID: string; error?: unknown };
+  parts: {
+    callID?: string;
+    tool?: string;
+    state?: { input: unknown; output?: string; time?: { compacted?: number } };
+  }[];
+}
+
 interface Hooks {
-  "tool.execute.after": (call: Call, result: Result | undefined) => Promise<void>;
+  event: (input: { event: { type: string; properties: { sessionID?: string } } }) => Promise<void>;
+  "experimental.chat.messages.transform": (input: unknown, request: { messages: Message[] }) => Promise<void>;
+  "tool.execute.before": (call: Call, details: { args: unknown }) => Promise<void>;
+  "tool.execute.after": (call: Call & { args: unknown }, result: Result | undefined) => Promise<void>;
 }
 
 /** The agent's own remarks after a command's output, such as that it timed out. */
 const REMARKS = /\n*<(\w+)_metadata>\n[^<]*<\/\1_metadata>\s*$/;
 
-/** A server can send a block for each of thousands of rows, and a shorter one is not worth a process. */
-const SHORT_BLOCK = 200;
+/** For each busy session: its latest request, which other plugins may still edit, and the calls made since. */
+const sessions = new Map<string, { messages: Message[]; calls: Turn[] }>();
 
 export const Tare = async ({ directory }: { directory: string }): Promise<Hooks> => ({
-  "tool.execute.after": async ({ tool, sessionID, args }, result) => {
-    const call = { tool, input: args, session: sessionID, cwd: directory };
-    for (const block of Array.isArray(result?.content) ? result.content : []) {
-      if (block.type !== "text" || (block.text?.length ?? 0) < SHORT_BLOCK) continue;
-      block.text = (await shrink({ ...call, output: block.text })) ?? block.text;
+  event: async ({ event }) => {
+    if (event.type === "session.idle") sessions.delete(event.properties.sessionID ?? "");
+  },
+
+  "experimental.chat.messages.transform": async (_, { messages }) => {
+    const session = messages.at(-1)?.info.sessionID;
+    if (session) sessions.set(session, { messages, calls: [] });
+  },
+
+  "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+    sessions.get(sessionID)?.calls.push({ id: callID, tool, input: args });
+  },
+
+  "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
+    const call = { id: callID, tool, input: args };
+    const request = { ask: "result", call, history: historyOf(sessionID), session: sessionID, cwd: directory } as const;
+    if (Array.isArray(result?.content)) {
+      result.content = withTexts(result.content, await ask({ ...request, texts: textsOf(result.content) }));
     }
     if (typeof result?.output !== "string") return;
 
     const { exit, truncated, outputPath } = result.metadata ?? {};
     const remarks = result.output.match(REMARKS)?.[0] ?? "";
-    const output = result.output.slice(0, result.output.length - remarks.length);
-    const source = truncated && outputPath ? { output_path: outputPath } : { output };
-    const view = await shrink({ ...call, ...source, exit_code: exit });
-    if (view === undefined) return;
+    const texts = [result.output.slice(0, result.output.length - remarks.length)];
+    const reply = await ask({ ...request, texts, exit_code: exit, output_path: truncated ? outputPath : undefined });
+    const view = reply.texts?.[0];
     // The model is not told the status otherwise, and a view should not be read as a success.
-    result.output = view + remarks + (exit ? `\n[exit code ${exit}]` : "");
+    if (typeof view === "string") result.output = view + remarks + (exit ? `\n[exit code ${exit}]` : "");
   },
 });
+
+function historyOf(session: string): Turn[] | undefined {
+  const known = sessions.get(session);
+  const turns = known?.messages.flatMap(({ info, parts }) =>
+    parts.flatMap(({ callID, tool, state }) => {
+      // The model no longer has a result that was pruned, and may not have those of a turn that failed.
+      const texts = info.error || state?.time?.compacted ? [] : textsOf(state?.output);
+      return callID && tool ? [{ id: callID, tool, input: state?.input, texts }] : [];
+    }),
+  );
+  return known && turns?.concat(known.calls.map((call) => ({ ...call, texts: [] })));
+}

@@ -1,10 +1,17 @@
 // Written by `tare init`. Asks tare for the view of a tool's result.
 
 import { execFile } from "node:child_process";
+import { Client, type Reply, type Request, TIME_LIMIT_MS } from "./protocol.ts";
 
 const BINARY = "@TARE@";
 const AGENT = "@AGENT@";
-const TIME_LIMIT_MS = 5_000;
+
+const client = new Client();
+
+/** Never rejects. */
+export function ask(request: Request, timeout: number = TIME_LIMIT_MS): Promise<Reply> {
+  return client.ask(request, (input) => run(["hook", AGENT, "--plugin"], input, timeout));
+}
 
 export interface ToolResult {
   tool: string;
@@ -17,16 +24,20 @@ export interface ToolResult {
   cwd?: string;
 }
 
-/** The view, or `undefined` if there is none or tare is missing, slow or broken. Never rejects. */
+/** For an agent that shows a plugin no conversation: the view, or `undefined` if there is none. Never rejects. */
 export function shrink(result: ToolResult, timeout: number = TIME_LIMIT_MS): Promise<string | undefined> {
-  return new Promise<string>((resolve) => {
-    const options = { timeout, killSignal: "SIGKILL" } as const;
-    const child = execFile(BINARY, ["hook", AGENT], options, (error, stdout) => resolve(error ? "" : stdout));
-    // A program that exits without reading breaks the pipe, and an unhandled error would end the agent.
-    child.stdin?.on("error", () => {});
-    child.stdin?.end(JSON.stringify(result));
-  })
+  return run(["hook", AGENT], JSON.stringify(result), timeout)
     .then((reply): unknown => JSON.parse(reply).output)
     .then((view) => (typeof view === "string" ? view : undefined))
     .catch(() => undefined);
+}
+
+function run(args: string[], input: string, timeout: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { timeout, killSignal: "SIGKILL" } as const;
+    const child = execFile(BINARY, args, options, (error, stdout) => (error ? reject(error) : resolve(stdout)));
+    // A program that exits without reading breaks the pipe, and an unhandled error would end the agent.
+    child.stdin?.on("error", () => {});
+    child.stdin?.end(input);
+  });
 }

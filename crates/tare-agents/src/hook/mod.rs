@@ -11,8 +11,8 @@ use serde_json::Value;
 use crate::values::strings;
 
 /// A server can send a block for each of thousands of rows. One that is shorter than this is not
-/// worth a view and a row in the ledger. OpenCode's plugin has the same limit.
-const SHORT_BLOCK: usize = 200;
+/// worth a view and a row in the ledger.
+pub const SHORT_BLOCK: usize = 200;
 
 /// Answers one event. `None` leaves everything as it is.
 pub type Dialect = fn(&Value, &dyn Host) -> Option<Value>;
@@ -26,6 +26,8 @@ pub trait Host {
     fn rewrite(&self, line: &str, folders: &[&Path]) -> Option<String>;
     /// An environment variable.
     fn var(&self, name: &str) -> Option<String>;
+    /// Notes, for `tare status`, that the hook is standing in for the agent's plugin.
+    fn note_fallback(&self) {}
 }
 
 /// One finished call of an agent's tool.

@@ -1,4 +1,4 @@
-//! The dialect that tare's own plugins speak, and the client that the TypeScript ones share.
+//! The dialect of plugins that see no conversation, and the files that TypeScript plugins share.
 
 use std::path::Path;
 
@@ -28,6 +28,7 @@ pub(crate) fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
 pub(crate) fn typescript(site: &Site, folder: &Path, agent: &str, plugin: &str) -> Wiring {
     let edits = vec![
         Edit::file(folder.join("tare/client.ts"), site.source(&CLIENT.replace("@AGENT@", agent))),
+        Edit::file(folder.join("tare/protocol.ts"), include_str!("../../assets/tare/protocol.ts")),
         Edit::file(folder.join("plugins/tare.ts"), plugin),
     ];
     Wiring { edits, probes: vec![probe(site, agent)], ..Wiring::default() }
@@ -35,7 +36,8 @@ pub(crate) fn typescript(site: &Site, folder: &Path, agent: &str, plugin: &str) 
 
 /// Asks what the plugin would ask.
 pub(crate) fn probe(site: &Site, agent: &str) -> Probe {
-    let event =
-        json!({"tool": "bash", "input": {"command": Probe::LINE}, "output": Probe::output()});
-    Probe::hook(site.hook_line(agent), &event)
+    let call = json!({"id": "1", "tool": "bash", "input": {"command": Probe::LINE}});
+    let request = json!({"version": 1, "ask": "result", "call": call, "texts": [Probe::output()]});
+    let line = site.hook_line(&format!("{agent} --plugin"));
+    Probe { subject: "the plugin", ..Probe::hook(line, &request) }
 }

@@ -25,7 +25,9 @@ pub(crate) struct Edit {
 
 #[derive(Debug)]
 enum Kind {
-    File { text: String, is_executable: bool },
+    File(String),
+    Leftover,
+    Retired(Box<Edit>),
     Block(&'static str),
     Entry { list: Keys, entry: Value },
     Require { key: &'static str, value: Value },
@@ -41,12 +43,17 @@ pub(super) type Keys = &'static [&'static str];
 impl Edit {
     /// A file that is all tare's.
     pub fn file(path: PathBuf, text: impl Into<String>) -> Self {
-        Self { path, kind: Kind::File { text: text.into(), is_executable: false } }
+        Self { path, kind: Kind::File(text.into()) }
     }
 
-    /// The same, and executable.
-    pub fn script(path: PathBuf, text: String) -> Self {
-        Self { path, kind: Kind::File { text, is_executable: true } }
+    /// A file that an earlier version installed. It stays until an uninstall, for running sessions.
+    pub fn leftover(path: PathBuf) -> Self {
+        Self { path, kind: Kind::Leftover }
+    }
+
+    /// An edit that an earlier version made, which installing now takes out.
+    pub fn retired(self) -> Self {
+        Self { path: self.path.clone(), kind: Kind::Retired(Box::new(self)) }
     }
 
     /// A marked section at the end of a Markdown file.
@@ -96,8 +103,8 @@ impl Edit {
         Self { path, kind: Kind::RemoveRtkInclude }
     }
 
-    pub(super) fn is_executable(&self) -> bool {
-        matches!(self.kind, Kind::File { is_executable: true, .. })
+    pub(super) fn is_leftover(&self) -> bool {
+        matches!(self.kind, Kind::Leftover)
     }
 
     /// Whether only tare would have made this edit.
@@ -110,14 +117,16 @@ impl Edit {
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        matches!(self.kind, Kind::File { .. } | Kind::RemoveRtkFile)
+        matches!(self.kind, Kind::File(_) | Kind::Leftover | Kind::RemoveRtkFile)
     }
 
     /// The file's text with this edit made. `None` stands for no file.
     pub(super) fn apply(&self, text: Option<String>) -> Result<Option<String>, String> {
         let old = text.as_deref().unwrap_or_default();
         let new = match &self.kind {
-            Kind::File { text, .. } => Ok(text.clone()),
+            Kind::File(text) => Ok(text.clone()),
+            Kind::Leftover => return Ok(text),
+            Kind::Retired(edit) => return edit.undo(text),
             Kind::RemoveRtkFile => return Ok(None),
             Kind::RemoveRtkHook { .. } | Kind::RemoveRtkInclude if text.is_none() => {
                 return Ok(None);
@@ -149,7 +158,8 @@ impl Edit {
         let Some(old) = &text else { return Ok(None) };
         let new = match &self.kind {
             // Whatever is at one of tare's paths is some version of tare's file.
-            Kind::File { .. } => return Ok(None),
+            Kind::File(_) | Kind::Leftover => return Ok(None),
+            Kind::Retired(edit) => return edit.undo(text),
             Kind::Block(_) => after_mark(old, block::remove),
             Kind::Entry { list, entry } => {
                 edit_json(old, |json| json.remove_entries(list, &|text| is_ours(text, entry)))

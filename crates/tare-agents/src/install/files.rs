@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
 const MAX_BYTES: u64 = 16 << 20;
+const OWNER_MAY_RUN: u32 = 0o100;
 const MAX_LINKS: usize = 40;
 
 /// The file's text, or `None` if there is no such file.
@@ -56,12 +57,6 @@ pub fn write(path: &Path, text: &str, new_mode: u32) -> io::Result<()> {
 /// Removes the file that `path` leads to. A link to it stays.
 pub(super) fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(follow_links(path))
-}
-
-const OWNER_MAY_RUN: u32 = 0o100;
-
-pub(super) fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.mode() & OWNER_MAY_RUN != 0)
 }
 
 /// Unlike `canonicalize`, this follows a link to a file that is not there yet.

@@ -46,7 +46,9 @@ pub struct Wiring {
     pub(crate) is_packaged: bool,
     /// Whether the agent's permission rules will see `tare X` where they saw `X`.
     pub affects_rules: bool,
-    /// The one of `edits` without which the wired agent can run no command.
+    /// What to tell the user while the agent uses tare's hook in place of its plugin.
+    pub fallback: Option<&'static str>,
+    /// The one of `edits` without which a session of an earlier install can run no command.
     pub launcher: Option<Launcher>,
 }
 
@@ -60,8 +62,6 @@ pub struct Launcher {
     pub is_in_use: bool,
     /// The script that the agent's settings name, if there is no such file.
     pub missing: Option<PathBuf>,
-    /// Why the agent could not start a script at that path.
-    pub(crate) obstacle: Option<&'static str>,
 }
 
 /// How the user enables a plugin.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::receipts::Receipt;
-use super::{Edit, Error, Launcher, Receipts, Wiring, files};
+use super::{Edit, Error, Receipts, Wiring, files};
 
 /// The changes that installing into one agent, or uninstalling, would make.
 #[derive(Debug, Default)]
@@ -25,7 +25,6 @@ pub struct Change {
     pub after: Option<String>,
     /// Whether the whole file is tare's, or rtk's, and none of it the user's.
     pub is_whole: bool,
-    is_executable: bool,
     /// `None` when uninstalling.
     receipt: Option<Receipt>,
 }
@@ -33,10 +32,8 @@ pub struct Change {
 impl Plan {
     /// Puts `wiring` in. With `replace_rtk`, also takes rtk's out.
     pub fn install(wiring: &Wiring, receipts: &Receipts, replace_rtk: bool) -> Result<Self, Error> {
-        if let Some(Launcher { path, obstacle: Some(cause), .. }) = &wiring.launcher {
-            return Err(Error::content(path)((*cause).to_owned()));
-        }
-        let edits = wiring.edits.iter().chain(found_rtk(wiring).filter(|_| replace_rtk));
+        let edits = wiring.edits.iter().filter(|edit| !edit.is_leftover());
+        let edits = edits.chain(found_rtk(wiring).filter(|_| replace_rtk));
         Self::of(edits, |path, edits, before| {
             let after = applied(edits, before)?;
             let original = original(edits, before, receipts.of(path))?;
@@ -93,11 +90,9 @@ impl Plan {
         for (path, edits) in by_file {
             let before = files::read(path).map_err(Error::access(path))?;
             let (after, receipt) = rewrite(path, &edits, &before).map_err(Error::content(path))?;
-            let is_executable = edits.iter().any(|edit| edit.is_executable());
-            let has_lost_its_mode = is_executable && after.is_some() && !files::is_executable(path);
-            if after != before || has_lost_its_mode {
+            if after != before {
                 let (path, is_whole) = (path.to_owned(), edits.iter().all(|edit| edit.is_whole()));
-                changes.push(Change { path, before, after, is_whole, is_executable, receipt });
+                changes.push(Change { path, before, after, is_whole, receipt });
             }
         }
         Ok(Self { changes })
@@ -115,9 +110,9 @@ impl Plan {
             }
         }
         receipts.save()?;
-        for Change { path, after, is_executable, receipt, .. } in &self.changes {
+        for Change { path, after, receipt, .. } in &self.changes {
             let written = match after {
-                Some(text) => files::write(path, text, if *is_executable { 0o755 } else { 0o644 }),
+                Some(text) => files::write(path, text, 0o644),
                 None => files::remove(path),
             };
             written.map_err(Error::access(path))?;

@@ -75,7 +75,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if !policy.keeps_originals {
         log::warn!("RTK_TEE or RTK_TRACKING_DISABLED forbids saving output, so none is shrunk");
     }
-    options.refers_back = !args.no_references;
+    options.refers_back = policy.points_back && !args.no_references;
+    options.sparse_line_numbers = policy.sparse_line_numbers;
     options.hosts = args.allow_host;
 
     let url = format!("http://{address}");

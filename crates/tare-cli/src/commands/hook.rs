@@ -23,6 +23,9 @@ const MAX_EVENT_BYTES: u64 = 64 << 20;
 pub struct Args {
     /// The agent's name, as for `tare init --agent`
     agent: Option<OsString>,
+    /// Answer a request of one of tare's plugins instead
+    #[arg(long)]
+    plugin: bool,
 }
 
 impl Args {
@@ -30,27 +33,32 @@ impl Args {
     pub fn recognize(args: &[OsString]) -> Option<Self> {
         let [_, verb, rest @ ..] = args else { return None };
         let wants_help = rest.iter().any(|arg| arg == "-h" || arg == "--help");
-        (verb == "hook" && !wants_help).then(|| Self { agent: rest.first().cloned() })
+        let plugin = rest.iter().any(|arg| arg == "--plugin");
+        (verb == "hook" && !wants_help).then(|| Self { agent: rest.first().cloned(), plugin })
     }
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     crate::runner::survive_file_size_limit();
     match args.agent.as_ref().and_then(|name| tare_agents::named(name.to_str()?)) {
-        Some(agent) => drop(catch_unwind(AssertUnwindSafe(|| answer(agent, context)))),
+        Some(agent) => drop(catch_unwind(AssertUnwindSafe(|| answer(agent, args.plugin, context)))),
         None => log::warn!("`tare hook` needs an agent's name, such as `claude`"),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn answer(agent: &'static Agent, context: &Context) -> Option<()> {
-    let dialect = agent.dialect?;
+fn answer(agent: &'static Agent, is_plugin: bool, context: &Context) -> Option<()> {
     let input = io::read_to_string(io::stdin().take(MAX_EVENT_BYTES)).unwrap_or_default();
     // An agent may take a pipe that breaks as it writes for a hook that has failed.
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
-    let event = serde_json::from_str(input.trim_start_matches('\u{feff}')).unwrap_or_default();
-    let reply = dialect(&event, &Tare { agent, context })?;
-    io::stdout().write_all(format!("{reply}\n").as_bytes()).ok()
+    let input = input.trim_start_matches('\u{feff}');
+    let print = |reply| drop(io::stdout().write_all(format!("{reply}\n").as_bytes()));
+    if is_plugin {
+        context.answer_plugin(agent, input, print);
+        return Some(());
+    }
+    agent.dialect?(&serde_json::from_str(input).unwrap_or_default(), &Tare { agent, context })
+        .map(print)
 }
 
 struct Tare<'a> {
@@ -70,6 +78,10 @@ impl Host for Tare<'_> {
 
     fn rewrite(&self, line: &str, folders: &[&Path]) -> Option<String> {
         super::SUBCOMMANDS.rewriter(self.context).within_rules(self.agent, line, folders).ok()
+    }
+
+    fn note_fallback(&self) {
+        self.context.note_plugin_ran(self.agent, false);
     }
 
     fn var(&self, name: &str) -> Option<String> {

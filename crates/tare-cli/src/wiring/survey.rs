@@ -90,7 +90,12 @@ fn check(
     for probe in &wiring.probes {
         try_out(probe).with_context(|| format!("{} does not work", probe.subject))?;
     }
-    let subjects: Vec<_> = wiring.probes.iter().map(|probe| probe.subject).collect();
+    if let Some(fallback) = wiring.fallback.filter(|_| context.is_falling_back(agent)) {
+        bail!(fallback);
+    }
+    // A hook that only stands in for a plugin is not worth a word while the plugin runs.
+    let in_use = if wiring.fallback.is_some() { 1 } else { usize::MAX };
+    let subjects: Vec<_> = wiring.probes.iter().take(in_use).map(|probe| probe.subject).collect();
     let detail = match subjects.as_slice() {
         [] => "the rules file is in place".to_owned(),
         subjects => format!("output shrinks through {}", subjects.join(" and ")),

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use memchr::memchr_iter;
 use rustc_hash::FxBuildHasher;
 
-use crate::render::NOTE_START;
+use crate::render::{NOTE_START, read_note};
+use crate::shapes::line_numbers::mark_number;
 
 /// A shorter line, such as a closing brace, is everywhere and marks no place.
 const LEAST_TELLING_BYTES: usize = 6;
@@ -17,7 +18,7 @@ const LEAST_TELLING_BYTES: usize = 6;
 /// How a tool numbers the lines that it prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Numbering {
-    /// One file's lines: `12<tab>text`, `12→text` or `12: text`.
+    /// One file's lines: `12<tab>text`, `12→text`, `12: text`, or text below a mark `[12]`.
     File,
     /// `12:text` for a match and `12-text` for its context, from any number of files.
     Search,
@@ -49,20 +50,27 @@ impl<'a> Listing<'a> {
     pub fn new(text: Cow<'a, str>, numbering: Option<Numbering>) -> Self {
         let bytes = text.as_bytes();
         let unfinished = bytes.last().is_some_and(|&byte| byte != b'\n').then_some(bytes.len());
-        let mut start = 0;
         let mut rows = Vec::with_capacity(memchr_iter(b'\n', bytes).count() + 1);
-        for end in memchr_iter(b'\n', bytes).chain(unfinished) {
-            let plain =
-                ListedLine { start, body: start, end, number: None, is_match: false, hash: None };
-            let row = numbering.and_then(|it| numbered(bytes, plain, it)).unwrap_or(plain);
+        let (mut start, mut ends) = (0, memchr_iter(b'\n', bytes).chain(unfinished));
+        // Once a mark is seen, lines are numbered by counting on from it.
+        let (mut is_sparse, mut next) = (false, None);
+        while let Some(mut end) = ends.next() {
+            let mut body = start;
+            if numbering == Some(Numbering::File)
+                && let Some(number) = mark_number(&bytes[start..end])
+            {
+                (is_sparse, next) = (true, Some(number));
+                // A mark with no line below it stands for a blank one, which is not pointed to.
+                (body, end) = ends.next().map_or((start, end), |below| (end + 1, below));
+            }
+            next = next.filter(|_| !bytes[body..end].starts_with(NOTE_START.as_bytes()));
+            let plain = ListedLine { start, body, end, number: next, is_match: false, hash: None };
+            let own = numbering.filter(|_| !is_sparse).and_then(|it| numbered(bytes, plain, it));
+            let row = own.unwrap_or(plain);
             rows.push(ListedLine { hash: hash(&bytes[row.body..end]), ..row });
-            start = end + 1;
+            (start, next) = (end + 1, next.and_then(|number| number.checked_add(1)));
         }
-        let mut listing = Self { text, rows: rows.into() };
-        if numbering == Some(Numbering::File) && listing.is_sparse() {
-            listing.count_on();
-        }
-        listing
+        Self { text, rows: rows.into() }
     }
 
     /// Like `new`, with the rows in `digest` if they were found by the same numbering.
@@ -93,39 +101,34 @@ impl<'a> Listing<'a> {
         self.line(row).starts_with(NOTE_START.as_bytes())
     }
 
-    /// What to put before a row whose number is known only by counting.
-    pub fn missing_number(&self, row: usize) -> Option<String> {
+    /// The mark to put before a row whose number is known only by counting.
+    pub fn missing_mark(&self, row: usize) -> Option<String> {
         let number = self.rows.get(row).filter(|row| row.body == row.start)?.number?;
-        let model = self.rows.iter().find(|row| row.body > row.start)?;
-        let prefix = self.text.get(model.start..model.body)?;
-        let separator = prefix.trim_start_matches(' ').trim_start_matches(|c: char| c.is_numeric());
-        Some(format!("{number}{separator}"))
+        Some(format!("[{number}]\n"))
     }
 
-    /// Whether bare lines fill the gap between two numbers exactly, as they do when only every
-    /// tenth line keeps its number.
-    fn is_sparse(&self) -> bool {
-        let numbered = self.rows.iter().enumerate();
-        let mut numbered = numbered.filter_map(|(at, row)| Some((at, row.number? as usize)));
-        let Some(mut last) = numbered.next() else { return false };
-        numbered.any(|(at, number)| {
-            let (last_at, last_number) = std::mem::replace(&mut last, (at, number));
-            at > last_at + 1 && number % 10 == 0 && last_number + (at - last_at) == number
-        })
+    /// The numbers of the lines that each note stands for, where it gives them.
+    pub fn notes(&self) -> impl Iterator<Item = Option<RangeInclusive<u32>>> {
+        (0..self.rows.len()).filter_map(|row| read_note(self.line(row)))
     }
 
-    fn count_on(&mut self) {
-        for at in 1..self.rows.len() {
-            if self.rows[at].number.is_none() && !self.is_note(at) {
-                let next = self.rows[at - 1].number.map(|number| number + 1);
-                self.rows.to_mut()[at].number = next.filter(|number| number % 10 != 0);
-            }
-        }
-        // A last line that is blank has lost the tab after its number to trimming.
-        let last = self.rows.len() - 1;
-        if self.rows[last].number.is_some_and(|it| self.line(last) == it.to_string().as_bytes()) {
-            self.rows.to_mut()[last].number = None;
-        }
+    /// Its first and last line number, with those of the lines that notes stand for.
+    pub fn numbers(&self) -> Option<(u32, u32)> {
+        let of = |row: usize| match self.rows[row].number {
+            Some(number) => Some(number..=number),
+            None => read_note(self.line(row))?,
+        };
+        let mut rows = 0..self.rows.len();
+        Some((
+            *rows.clone().find_map(of)?.start(),
+            *rows.rfind(|&row| of(row).is_some()).and_then(of)?.end(),
+        ))
+    }
+
+    /// The ID that its notes give for `tare recall`.
+    pub fn handle(&self) -> Option<&str> {
+        let mut notes = self.text.lines().filter(|line| line.starts_with(NOTE_START));
+        notes.find_map(|note| note.split_once("; tare recall ")?.1.split([']', ' ']).next())
     }
 }
 

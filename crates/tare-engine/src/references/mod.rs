@@ -9,13 +9,14 @@ mod naming;
 mod repeat;
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
 use self::index::{Index, Text};
 pub use self::listing::Digest;
-use self::listing::Listing;
-use self::naming::CallName;
+use self::listing::{Listing, Numbering};
+use self::naming::{CallName, Shown};
 use crate::call::Call;
 use crate::plan::Plan;
 use crate::settings::Settings;
@@ -110,13 +111,35 @@ impl<'a> EarlierText<'a> {
         tag: u128,
         digest: Option<&'a Digest>,
     ) {
-        if let Some(call) = self.calls.get(id.0).filter(|_| text.len() >= Self::LEAST_BYTES) {
-            let listing = match digest {
-                Some(digest) => Listing::digested(text, call.numbering, digest),
-                None => Listing::new(text, call.numbering),
-            };
-            self.index.add(Text { listing, call: id.0, field: None, tag });
-        }
+        let Some(call) = self.calls.get_mut(id.0) else { return };
+        let listing = match digest {
+            Some(digest) => Listing::digested(text, call.numbering, digest),
+            None => Listing::new(text, call.numbering),
+        };
+        let numbers = listing.numbers().filter(|_| call.numbering == Some(Numbering::File));
+        call.result = numbers.map_or(Shown::Unnumbered, |(first, last)| Shown::Lines(first, last));
+        self.index.add(Text { listing, call: id.0, field: None, tag });
+    }
+
+    /// If the model has asked again for text that a note has just stood for: that note's handle.
+    /// The note did not help, so `output` should be shown whole.
+    pub fn asked_again(&self, CallId(id): CallId, call: &Call, output: &str) -> Option<&str> {
+        /// The model may have made a few calls at once.
+        const RECENT_CALLS: usize = 4;
+        let here = self.calls.get(id)?;
+        let last =
+            (id.saturating_sub(RECENT_CALLS)..id).rfind(|&at| self.calls[at].has_topic_of(here))?;
+        let is_its_result = |text: &&Text| text.call == last && text.field.is_none();
+        let earlier = &self.index.texts.iter().rev().find(is_its_result)?.listing;
+        let wanted = Listing::new(Cow::Borrowed(output), here.numbering).numbers();
+        let overlaps = |noted: Option<RangeInclusive<u32>>| {
+            noted.zip(wanted).is_none_or(|(noted, (first, last))| {
+                first <= *noted.end() && *noted.start() <= last
+            })
+        };
+        let is_a_read = || Plan::new(&call.command, &Settings::default()).is_hands_off();
+        (self.calls[last].is_like(here) && earlier.notes().any(overlaps) && is_a_read())
+            .then(|| earlier.handle())?
     }
 
     /// The view with notes in place of its repeats, if that is clearly smaller.
@@ -129,14 +152,16 @@ impl<'a> EarlierText<'a> {
         let has_failed = exit_code.is_some_and(|code| code != 0);
         let mut handle = Some(handle).filter(|handle| !render::gives_handle(view, handle));
         let (mut text, mut targets, mut done) = (String::new(), Vec::new(), 0);
+        let mut copy = |text: &mut String, end: usize, next: usize| {
+            text.extend(listing.missing_mark(done).filter(|_| done < end));
+            text.push_str(listing.span(std::mem::replace(&mut done, next)..end));
+        };
         for repeat in repeat::find(&listing, id, has_failed, &self.index, &self.calls) {
-            text.push_str(listing.span(done..repeat.lines.start));
+            copy(&mut text, repeat.lines.start, repeat.lines.end);
             text.push_str(&render::reference_note(&repeat.reference, handle.take()));
-            done = repeat.lines.end;
-            text.push_str(&listing.missing_number(done).unwrap_or_default());
-            targets.push(repeat.tag);
+            targets.push(self.index.texts[repeat.text].tag);
         }
-        text.push_str(listing.span(done..listing.rows.len()));
+        copy(&mut text, listing.rows.len(), 0);
         guard::check_size(view.as_bytes(), text.as_bytes(), b"").ok()?;
         targets.sort_unstable();
         targets.dedup();

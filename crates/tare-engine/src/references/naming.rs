@@ -9,6 +9,8 @@ use crate::render::{Source, Subject};
 
 /// How much of a command or a pattern is quoted.
 const QUOTED_CHARS: usize = 48;
+/// The arguments in which a tool is given all of a file to write.
+const WHOLE_FILE_KEYS: &[&str] = &["content", "contents", "file_text"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Topic<'a> {
@@ -22,6 +24,16 @@ pub(super) struct CallName<'a> {
     tool: &'a str,
     topic: Topic<'a>,
     pub numbering: Option<Numbering>,
+    pub result: Shown,
+}
+
+/// What is known of a call's result.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shown {
+    Unknown,
+    Unnumbered,
+    /// Its first and last line number.
+    Lines(u32, u32),
 }
 
 impl<'a> CallName<'a> {
@@ -34,7 +46,26 @@ impl<'a> CallName<'a> {
             (.., Some(line)) => (Topic::Words(without_cd(line)), numbering_of(without_cd(line))),
             _ => (Topic::Unknown, None),
         };
-        Self { tool, topic, numbering }
+        Self { tool, topic, numbering, result: Shown::Unknown }
+    }
+
+    /// Whether both calls name the same file, command or pattern.
+    pub fn has_topic_of(&self, other: &Self) -> bool {
+        self.topic == other.topic && self.topic != Topic::Unknown
+    }
+
+    /// Whether it is the same tool on the same topic.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.tool == other.tool && self.has_topic_of(other)
+    }
+
+    /// Whether a note in its result may point to the result of `source`, or to a `field` of its input.
+    ///
+    /// A model reads a file again where its text is pieced together from other files or from edits.
+    pub fn may_point_to(&self, source: &Self, field: Option<&str>) -> bool {
+        !matches!(self.topic, Topic::File(_))
+            || std::ptr::eq(self, source)
+            || self.has_topic_of(source) && field.is_none_or(|it| WHOLE_FILE_KEYS.contains(&it))
     }
 
     /// Whether a line number is enough to find a line in its result.
@@ -52,7 +83,7 @@ pub(super) fn source<'a>(
     there: usize,
     field: Option<&'a str>,
 ) -> Source<'a> {
-    let CallName { tool, topic, .. } = calls[there];
+    let CallName { tool, topic, result, .. } = calls[there];
     let subject = match topic {
         Topic::File(_) if topic == calls[here].topic => Subject::ThisFile,
         Topic::File(path) => Subject::File(shortest_name(path, calls)),
@@ -71,7 +102,17 @@ pub(super) fn source<'a>(
         (Subject::Unknown, _) => true,
         _ => call.topic == topic,
     };
-    Source { tool, subject, field, back: calls[there..here].iter().filter(fits).count() }
+    let alike: Vec<Shown> = calls[there..here].iter().filter(fits).map(|it| it.result).collect();
+    match result {
+        // "The last Read of lines 1-90" is found at a glance, where "the 3rd previous" is counted.
+        Shown::Lines(first, last)
+            if alike.len() > 1 && field.is_none() && !alike.contains(&Shown::Unknown) =>
+        {
+            let back = alike.iter().filter(|other| **other == result).count();
+            Source { tool, subject, field, span: Some((first, last)), back }
+        }
+        _ => Source { tool, subject, field, span: None, back: alike.len() },
+    }
 }
 
 fn command(input: &Value) -> Option<&str> {

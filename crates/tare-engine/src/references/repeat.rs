@@ -1,5 +1,6 @@
 //! Finds the stretches of a view that repeat earlier text, and are worth a note.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::index::Index;
@@ -13,6 +14,10 @@ use crate::tokens::estimate_tokens;
 const MOST_PLACES: usize = 32;
 /// What a note must save, since it also sends the reader elsewhere.
 const LEAST_GAIN_TOKENS: usize = 20;
+/// What it must save to point anywhere but to the text that most of the view repeats.
+const LEAST_OTHER_GAIN_TOKENS: usize = 100;
+/// Fewer lines that stand at other numbers may be a like passage, and not the same one moved.
+const LEAST_MOVED_LINES: usize = 8;
 /// No note is shorter than this.
 const LEAST_BYTES: usize = 64;
 /// A stretch of more rows is judged only once, for the same reason as `MOST_PLACES`.
@@ -23,7 +28,10 @@ const LAST_WORDS_BYTES: usize = 200;
 pub(super) struct Repeat<'a> {
     pub lines: Range<usize>,
     pub reference: Reference<'a>,
-    pub tag: u128,
+    /// The earlier text that they repeat.
+    pub text: usize,
+    /// The tokens that the note saves.
+    gain: usize,
 }
 
 /// Rows of the view that equal as many rows of an earlier text.
@@ -40,6 +48,8 @@ struct Search<'s, 'a> {
     call: usize,
     /// The row that says why the command failed.
     reason: Option<usize>,
+    /// The earlier text that is preferred, once one is.
+    main_text: Option<usize>,
     index: &'s Index<'a>,
     calls: &'s [CallName<'a>],
 }
@@ -54,32 +64,47 @@ pub(super) fn find<'a>(
 ) -> Vec<Repeat<'a>> {
     let is_error = |&row: &usize| signal::error_marks(view.line(row)).next().is_some();
     let reason = (0..view.rows.len()).filter(|_| has_failed).find(is_error);
-    let search = Search { view, call, reason, index, calls };
-    let (mut repeats, mut row, mut floor) = (Vec::new(), 0, 0);
-    while row < view.rows.len() {
-        let places = index.places(view.rows[row]).take(MOST_PLACES);
-        let stretches: Vec<_> = places.filter_map(|at| search.stretch(row, floor, at)).collect();
-        let judged = stretches.iter().filter_map(|&stretch| search.judge(stretch));
-        // Of equals the first wins, which is the newest and so the nearest.
-        let best = judged.reduce(|best, next| if next.0 > best.0 { next } else { best });
-        let longest = stretches.iter().max_by_key(|stretch| stretch.length);
-        if let Some((_, repeat)) = best {
-            floor = repeat.lines.end + usize::from(repeat.reference.place == Place::Between);
-            repeats.push(repeat);
-        } else if let Some(longest) = longest.filter(|stretch| stretch.length > RETRIED_ROWS) {
-            floor = longest.start + longest.length;
-        }
-        row = floor.max(row + 1);
+    let search = Search { view, call, reason, main_text: None, index, calls };
+    let repeats = search.repeats();
+    let mut gains = BTreeMap::<usize, usize>::new();
+    repeats.iter().for_each(|repeat| *gains.entry(repeat.text).or_default() += repeat.gain);
+    if gains.len() <= 1 {
+        return repeats;
     }
-    repeats
+    // Notes are easiest to follow where they all lead to one place.
+    let main_text = gains.into_iter().max_by_key(|(_, gain)| *gain).map(|(text, _)| text);
+    Search { main_text, ..search }.repeats()
 }
 
 impl<'a> Search<'_, 'a> {
+    fn repeats(&self) -> Vec<Repeat<'a>> {
+        let (mut repeats, mut row, mut floor) = (Vec::new(), 0, 0);
+        while row < self.view.rows.len() {
+            let places = self.index.places(self.view.rows[row]).take(MOST_PLACES);
+            let stretches: Vec<_> = places.filter_map(|at| self.stretch(row, floor, at)).collect();
+            let judged = stretches.iter().filter_map(|&stretch| self.judge(stretch));
+            // Of equals the first wins, which is the newest and so the nearest.
+            let best = judged.reduce(|best, next| if next.0 > best.0 { next } else { best });
+            let longest = stretches.iter().max_by_key(|stretch| stretch.length);
+            if let Some((_, repeat)) = best {
+                floor = repeat.lines.end + usize::from(repeat.reference.place == Place::Between);
+                repeats.push(repeat);
+            } else if let Some(longest) = longest.filter(|stretch| stretch.length > RETRIED_ROWS) {
+                floor = longest.start + longest.length;
+            }
+            row = floor.max(row + 1);
+        }
+        repeats
+    }
+
     /// The stretch through `row` and an earlier text's row. It starts no earlier than `floor`.
     fn stretch(&self, row: usize, floor: usize, (text, at): (usize, usize)) -> Option<Stretch> {
         let earlier = &self.index.texts[text];
         // Of its own call, only the input comes before a result.
-        if earlier.call > self.call || (earlier.call == self.call && earlier.field.is_none()) {
+        if earlier.call > self.call
+            || (earlier.call == self.call && earlier.field.is_none())
+            || !self.calls[self.call].may_point_to(&self.calls[earlier.call], earlier.field)
+        {
             return None;
         }
         let backwards = (floor..=row).rev().zip((0..=at).rev());
@@ -110,7 +135,7 @@ impl<'a> Search<'_, 'a> {
         pairs.take_while(is_equal).count()
     }
 
-    /// The note for `stretch` and the tokens that it saves, if it is worth having.
+    /// The note for `stretch`, if it is worth having, and by how many tokens.
     fn judge(&self, stretch: Stretch) -> Option<(usize, Repeat<'a>)> {
         if self.view.span(stretch.start..stretch.start + stretch.length).len() < LEAST_BYTES {
             return None;
@@ -125,7 +150,10 @@ impl<'a> Search<'_, 'a> {
         };
         let note = estimate_tokens(render::reference_note(&reference, None).as_bytes());
         let gain = estimate_tokens(self.view.span(lines.clone()).as_bytes()).checked_sub(note)?;
-        (gain >= LEAST_GAIN_TOKENS).then_some((gain, Repeat { lines, reference, tag: earlier.tag }))
+        let is_other = self.main_text.is_some_and(|text| text != stretch.text);
+        let margin =
+            gain.checked_sub(if is_other { LEAST_OTHER_GAIN_TOKENS } else { LEAST_GAIN_TOKENS })?;
+        Some((margin, Repeat { lines, reference, text: stretch.text, gain }))
     }
 
     /// The rows that can go, and how a reader finds them in the earlier text.
@@ -140,7 +168,9 @@ impl<'a> Search<'_, 'a> {
             && (start..start + hidden).all(|row| is_in_step(self.view, start, row))
             && let Some(numbers) = numbers(&earlier.listing, text_start..text_start + hidden)
         {
-            return Some((start..start + hidden, Place::Numbered(numbers)));
+            let has_moved = self.view.rows[start].number.is_some_and(|it| it != *numbers.start());
+            return (!has_moved || hidden >= LEAST_MOVED_LINES)
+                .then_some((start..start + hidden, Place::Numbered(numbers)));
         }
         let is_only_text =
             |text: &&super::Text| text.call == earlier.call && text.field == earlier.field;
@@ -149,12 +179,10 @@ impl<'a> Search<'_, 'a> {
         {
             return Some((start..start + hidden, Place::Whole));
         }
-        // A model cannot count lines, so the two that bound the stretch stay, to be found by eye.
+        // A model cannot count lines, so two that bound the stretch and occur only once stay.
         let is_landmark = |&at: &usize| self.index.is_landmark(text, text_start + at, MOST_PLACES);
-        let first = if text_start == 0 { 0 } else { (0..length).find(is_landmark)? };
-        let is_end =
-            |at: &usize| text_start + at + 1 == earlier.listing.rows.len() || is_landmark(at);
-        let end = (first + 2..length).rfind(is_end)?;
+        let first = (0..length).find(is_landmark)?;
+        let end = (first + 2..length).rfind(is_landmark)?;
         Some((start + first + 1..start + end, Place::Between))
     }
 }

@@ -28,7 +28,9 @@ pub(crate) struct Source<'a> {
     pub tool: &'a str,
     pub subject: Subject<'a>,
     pub field: Option<&'a str>,
-    /// 1 for the previous call with this tool and subject, and 0 for the call at hand.
+    /// The first and last line of its result, where they name it better than a count would.
+    pub span: Option<(u32, u32)>,
+    /// 1 for the previous call with this tool, subject and span, and 0 for the call at hand.
     pub back: usize,
 }
 
@@ -62,6 +64,18 @@ pub(crate) fn reference_note(reference: &Reference, handle: Option<&str>) -> Str
     format!("{NOTE_START}{what} {relation} {source}{recall}]\n")
 }
 
+/// If `line` is such a note: the numbers of the lines that it stands for, where it gives them.
+pub(crate) fn read_note(line: &[u8]) -> Option<Option<RangeInclusive<u32>>> {
+    let note = str::from_utf8(line.strip_prefix(NOTE_START.as_bytes())?).ok()?;
+    let (what, _) = note.split_once(" same as ")?;
+    let numbers = || {
+        let range = what.strip_prefix("line")?.trim_start_matches(['s', ' ']);
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    };
+    Some(numbers())
+}
+
 fn lines(numbers: &RangeInclusive<u32>) -> String {
     match (numbers.start(), numbers.end()) {
         (first, last) if first == last => format!("line {first}"),
@@ -71,18 +85,22 @@ fn lines(numbers: &RangeInclusive<u32>) -> String {
 
 impl fmt::Display for Source<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { tool, subject, field, back } = *self;
+        let Self { tool, subject, field, span, back } = *self;
         if let Some(field) = field {
             write!(out, "{field} of ")?;
         }
         match (back, back % 10, back / 10 % 10) {
             (0, ..) => return write!(out, "this call"),
+            (1, ..) if span.is_some() => write!(out, "the last {tool}"),
             (1, ..) => write!(out, "the previous {tool}"),
             (_, 0 | 4.., _) | (.., 1) => write!(out, "the {back}th previous {tool}"),
             (_, last, _) => {
                 write!(out, "the {back}{} previous {tool}", ["st", "nd", "rd"][last - 1])
             }
         }?;
+        if let Some((first, last)) = span {
+            write!(out, " of {}", lines(&(first..=last)))?;
+        }
         match subject {
             Subject::ThisFile => write!(out, " of this file"),
             Subject::File(name) => write!(out, " of {}", name.escape_debug()),

@@ -13,7 +13,8 @@ use crate::rig::Rig;
 
 const PATHS: [&str; 3] = ["/app/a/mod.rs", "/app/b/mod.rs", "/app/main.rs"];
 /// Lines that recur in a file, look like a listing's own marks, or need escapes in JSON.
-const AWKWARD: [&str; 7] = [
+const AWKWARD: [&str; 8] = [
+    "[20]",
     "",
     "}",
     "        return Ok(());",
@@ -22,8 +23,9 @@ const AWKWARD: [&str; 7] = [
     "crlf;\r",
     "  ",
 ];
-const CONFIGS: [fn(&mut Options); 5] = [
+const CONFIGS: [fn(&mut Options); 6] = [
     |_| {},
+    |options| options.sparse_line_numbers = false,
     sparse_line_numbers,
     |options| options.refers_back = false,
     |options| options.settings.lossless = true,
@@ -50,7 +52,8 @@ fn session() -> impl Strategy<Value = Vec<Step>> {
         1 => any::<Index>().prop_map(Act::Delete),
     ];
     prop::collection::vec((0..PATHS.len(), act), 8..28).prop_map(|acts| {
-        let mut files = ["a", "b", "c"].map(|it| [source("all", 15), source(it, 30)].concat());
+        let mut files = ["a", "b", "c"].map(|it| [source("all", 15), source(it, 70)].concat());
+        files[0].push(String::new());
         let mut steps = Vec::new();
         for (number, act) in acts {
             let (path, file) = (PATHS[number], &mut files[number]);
@@ -119,7 +122,7 @@ proptest! {
     fn every_line_of_a_file_stands_where_the_notes_say(
         api in select(&APIS[..]),
         steps in session(),
-        config in select(&CONFIGS[..2]),
+        config in select(&CONFIGS[..3]),
     ) {
         let mut rig = Rig::new();
         rig.restart(config);
@@ -129,6 +132,21 @@ proptest! {
         for (at, step) in steps.iter().enumerate().filter(|(_, it)| it.result != test_run().result) {
             let restored = reader::restore(&shown[..=at]);
             prop_assert_eq!(restored, reader::lines(step.tool, &step.result), "{}", shown[at].result);
+        }
+    }
+
+    #[test]
+    fn every_note_is_still_true_once_a_turn_is_dropped(steps in session(), dropped in any::<Index>()) {
+        prop_assume!(steps.len() > 1);
+        let (rig, api, dropped) = (Rig::new(), APIS[0], dropped.index(steps.len()));
+        rig.play(api, &steps);
+        let (mut body, mut steps) = (api.body(&steps), steps);
+        body["messages"].as_array_mut().unwrap().drain(1 + 2 * dropped..3 + 2 * dropped);
+        steps.remove(dropped);
+        let results = api.results(&rig.pass(api.path(), &body.to_string()));
+        let shown: Vec<_> = steps.iter().zip(results).map(|(step, result)| Step { result, ..step.clone() }).collect();
+        for (at, step) in steps.iter().enumerate().filter(|(_, it)| it.result != test_run().result) {
+            prop_assert_eq!(reader::restore(&shown[..=at]), reader::lines(step.tool, &step.result));
         }
     }
 }

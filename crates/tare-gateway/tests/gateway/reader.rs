@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use tare_engine::SPARSE_NUMBERS_NOTE;
 
 use crate::conversation::Step;
 
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) ^\[tare:\s (lines?\s(?<from>\d+)(-(?<to>\d+))? | (?<count>\d+)\slines?)
         \ssame\sas\s (?<place>in | all\sof | between\sthese\stwo\slines\sin | lines?\s(?<there>\d+)(-\d+)?\sof)
-        \s ((?<field>\w+)\sof\s)? the\s ((?<back>\d+)\w\w\s)? previous\s (?<tool>\w+)\s
+        \s ((?<field>\w+)\sof\s)? the\s ((?<back>\d+)\w\w\s)? (previous|last)\s (?<tool>\w+)\s (of\slines?\s(?<span>[\d-]+)\s)?
         (of\sthis\sfile | call\slike\sthis\sone | of\s(?<name>[\w/.]+) | `(?<words>.+)`)
         (;\stare\srecall\s\w+)? \]$";
     Regex::new(pattern).unwrap()
@@ -18,20 +19,41 @@ static NOTE: LazyLock<Regex> = LazyLock::new(|| {
 /// A line of a file, and its number if the tool gives one.
 pub type Line = (Option<usize>, String);
 
-/// The lines of `text`, a result of `tool`. A bare line in a listing counts on from the one before.
+/// The lines of `text`, a result of `tool`. Those below a mark such as `[20]` count on from it.
 pub fn lines(tool: &str, text: &str) -> Vec<Line> {
-    let mut last = None;
-    let line = |line: &str| {
+    let (mut lines, mut next) = (Vec::new(), None);
+    for line in text.strip_prefix(SPARSE_NUMBERS_NOTE).unwrap_or(text).split('\n') {
+        let mark =
+            line.strip_prefix('[').and_then(|it| it.trim_end().strip_suffix(']')?.parse().ok());
         let numbered = line.split_once('\t').and_then(|(n, rest)| Some((n.parse().ok()?, rest)));
-        let (number, rest) = match numbered {
+        let (number, rest) = match (mark, next, numbered) {
             _ if tool != "Read" || line.starts_with("[tare: ") => (None, line),
-            Some((number, rest)) => (Some(number), rest),
-            None => (last.map(|number| number + 1), line),
+            (Some(number), ..) if line.contains('\t') => {
+                (Some(number), line.split_once('\t').unwrap().1)
+            }
+            (Some(number), ..) => {
+                next = Some(number);
+                continue;
+            }
+            (_, None, Some((number, rest))) => (Some(number), rest),
+            _ => (next, line),
         };
-        last = number;
-        (number, rest.to_owned())
+        next = next.map(|number| number + 1);
+        lines.push((number, rest.to_owned()));
+    }
+    lines
+}
+
+/// The first and last line number of a result, as a note names them.
+fn span(step: &Step) -> String {
+    let of = |(number, text): &Line| match NOTE.captures(text) {
+        Some(note) => {
+            ["from", "to"].iter().filter_map(|it| note.name(it)?.as_str().parse().ok()).collect()
+        }
+        None => Vec::from_iter(*number),
     };
-    text.split('\n').map(line).collect()
+    let numbers: Vec<usize> = lines(step.tool, &step.result).iter().flat_map(of).collect();
+    format!("{}-{}", numbers[0], numbers[numbers.len() - 1])
 }
 
 /// The last step's result with each note replaced by the lines that it points to.
@@ -54,8 +76,12 @@ pub fn restore(steps: &[Step]) -> Vec<Line> {
         let start = match &note["place"] {
             "all of" => 0,
             "between these two lines in" => {
-                let start = find(&|it| it.1 == shown[at - 1].1) + 1;
-                assert_eq!(source[start + count].1, shown[at + 1].1);
+                let only = |line: &Line| {
+                    assert_eq!(source.iter().filter(|it| it.1 == line.1).count(), 1, "{line:?}");
+                    find(&|it| it.1 == line.1)
+                };
+                let start = only(&shown[at - 1]) + 1;
+                assert_eq!(start + count, only(&shown[at + 1]));
                 start
             }
             _ => find(&|it| it.0 == figure("there").or(from)),
@@ -63,11 +89,7 @@ pub fn restore(steps: &[Step]) -> Vec<Line> {
         let texts = source[start..start + count].iter().enumerate();
         texts.map(|(n, (_, text))| (from.map(|from| from + n), text.clone())).collect()
     };
-    let mut restored: Vec<Line> = shown.iter().enumerate().flat_map(restore).collect();
-    for at in 1..restored.len() {
-        restored[at].0 = restored[at].0.or(restored[at - 1].0.map(|number| number + 1));
-    }
-    restored
+    shown.iter().enumerate().flat_map(restore).collect()
 }
 
 fn source(steps: &[Step], note: &Captures) -> Vec<Line> {
@@ -77,6 +99,7 @@ fn source(steps: &[Step], note: &Captures) -> Vec<Line> {
     let (here, earlier) = steps.split_last().unwrap();
     let fits = |step: &&Step| {
         step.tool == &note["tool"]
+            && note.name("span").is_none_or(|it| span(step) == it.as_str())
             && match (note.name("name"), note.name("words")) {
                 (Some(name), _) => subject(step).ends_with(&format!("/{}", name.as_str())),
                 (_, Some(words)) => subject(step) == words.as_str(),

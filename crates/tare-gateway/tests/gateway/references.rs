@@ -3,10 +3,9 @@
 use expect_test::{Expect, expect};
 use regex::Regex;
 use serde_json::json;
-use tare_engine::Pipeline;
+use tare_engine::{Pipeline, SPARSE_NUMBERS_NOTE};
 
 use crate::conversation::{APIS, Api, Step, read, shell, source, write};
-use crate::results::sparse_line_numbers;
 use crate::rig::Rig;
 
 #[track_caller]
@@ -110,15 +109,64 @@ fn a_failed_run_that_differs_by_a_line_still_gives_its_reason() {
 }
 
 #[test]
-fn a_blank_last_line_of_a_sparse_listing_is_numbered_once() {
-    let (mut rig, mut file) = (Rig::new(), source("a", 38));
+fn numbers_are_left_out_and_that_is_said_once() {
+    let mut file = source("a", 98);
     file.push(String::new());
-    rig.restart(sparse_line_numbers);
-    let views = rig.play(Api::Messages, &[(); 2].map(|()| read("/a.rs", &file, 0..39)));
-    assert!(
-        views[1].starts_with("[tare: lines 1-38 ") && views[1].ends_with("]\n39\t"),
-        "{views:?}"
+    let views = Rig::new().play(
+        Api::Messages,
+        &[read("/a.rs", &file, 0..99), read("/b.rs", &source("b", 21), 8..21)],
     );
+    assert!(
+        views[0].starts_with(&format!("{SPARSE_NUMBERS_NOTE}[1]\n    let a_1 ")),
+        "{}",
+        views[0]
+    );
+    assert!(views[0].ends_with("\n[99]\t"), "{}", views[0]);
+    let marks: Vec<_> = views[1].lines().filter(|line| line.starts_with('[')).collect();
+    assert_eq!(marks, ["[9]", "[10]", "[20]", "[21]"]);
+}
+
+#[test]
+fn an_older_read_is_named_by_its_lines() {
+    let file = source("a", 60);
+    assert_last(
+        &[read("/a.rs", &file, 0..30), read("/a.rs", &file, 40..60), read("/a.rs", &file, 4..20)],
+        expect![[r#"
+        [tare: lines 5-19 same as in the last Read of lines 1-30 of this file; tare recall ID]
+        20	    let a_20 = convert("a", 20)?;"#]],
+    );
+}
+
+#[test]
+fn a_read_is_not_pieced_together_from_another_file_or_an_edit() {
+    let file = source("a", 30);
+    let input = json!({"file_path": "/a.rs", "new_string": file.join("\n")});
+    for first in [read("/b.rs", &file, 0..30), Step { tool: "Edit", input, result: "ok".into() }] {
+        let again = read("/a.rs", &file, 0..30);
+        assert_eq!(Rig::new().play(Api::Messages, &[first, again.clone()])[1], again.result);
+    }
+}
+
+#[test]
+fn a_read_straight_after_a_note_is_whole_and_charged_as_a_recall() {
+    let (rig, file) = (Rig::new(), source("a", 60));
+    let steps = [0..30, 0..30, 10..25].map(|lines| read("/a.rs", &file, lines));
+    assert_eq!(rig.play(Api::Messages, &steps)[2], steps[2].result);
+    let total = rig.report().own.total;
+    assert_eq!((total.views_recalled, total.recalled.bytes), (1, steps[2].result.len() as u64));
+
+    let other_lines = [0..30, 40..60, 0..30, 40..60].map(|lines| read("/a.rs", &file, lines));
+    assert!(Rig::new().play(Api::Messages, &other_lines)[3].starts_with("[tare: lines 41-59 "));
+}
+
+#[test]
+fn a_note_that_counts_calls_is_withdrawn_once_a_call_between_is_gone() {
+    let (rig, api, output) = (Rig::new(), Api::Messages, |name| source(name, 30).join("\n"));
+    let steps = ["a", "b", "a"].map(|name| shell("./list", output(name)));
+    assert!(rig.play(api, &steps)[2].contains("the 2nd previous Bash"));
+    let mut body = api.body(&steps);
+    body["messages"].as_array_mut().unwrap().drain(3..5);
+    assert_eq!(rig.pass(api.path(), &body.to_string()), body.to_string());
 }
 
 #[test]

@@ -155,6 +155,6 @@ fn a_pipeline_applies_to_a_file_read() {
     assert_left_alone(&rig, read("/a.rs", &file, 0..30));
     rig.restart(sparse_line_numbers);
     let view = rig.turn(api, &[read("/b.rs", &file, 0..30)]).remove(0);
-    let numbers: Vec<_> = view.lines().filter_map(|line| Some(line.split_once('\t')?.0)).collect();
-    assert_eq!(numbers, ["1", "10", "20", "30"]);
+    let numbers: Vec<_> = view.lines().filter(|line| line.starts_with('[')).collect();
+    assert_eq!(numbers, ["[1]", "[10]", "[20]", "[30]"]);
 }

@@ -54,10 +54,10 @@ class Agent(ABC):
         self.sandbox.install_tare()
         return self.sandbox.run(self.sandbox.tare, "init", "--global", "--agent", self.name)
 
-    def play(self, script: Script) -> Results:
+    def play(self, script: Script, *flags: str) -> Results:
         """Runs one headless session, and returns what the model received for each step, less what varies."""
         self.model.play(script)
-        printed = self.sandbox.run(self.program, *self.headless(), *self.flags)
+        printed = self.sandbox.run(self.program, *self.headless(), *self.flags, *flags)
         unanswered = script.keys() - self.model.results.keys()
         assert not unanswered, f"{self.name} ended with no result for {unanswered}:\n{printed}"
         return {name: self._comparable(self.model.results[name]) for name in script}

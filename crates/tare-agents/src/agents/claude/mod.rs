@@ -1,8 +1,10 @@
 //! Claude Code.
 //!
-//! Its post hook cannot replace a failure's output, so commands run under a shell prefix, which
-//! comes into play after the permission check. The hook is for the other tools.
+//! A plugin sees every result and the conversation. Where plugins may run no code, a hook is left,
+//! which can replace neither a failure nor a file read. A session of an earlier install runs its
+//! commands under a shell prefix, which `tare shell` still serves.
 
+mod outputs;
 mod transcript;
 
 use std::io;
@@ -14,12 +16,11 @@ use serde_json::{Value, json};
 
 use crate::agent::{DOCUMENT, FILE, LISTING, PROSE, SEARCH, SHELL, Tool};
 use crate::frame::{Framing, exit_code, starts_with_any};
-use crate::hook::{Host, ToolResult, rewritten};
+use crate::hook::{Host, ToolResult, plugin, rewritten};
 use crate::install::{Edit, Launcher, Wiring, read_settings};
 use crate::launch::{ANTHROPIC, Proxy, Proxying, Redirection};
 use crate::permissions::{Restriction, Surroundings, ask_if, files_under, in_json, in_lists};
-use crate::site::quote;
-use crate::{Agent, Home, Marks, Mode, Probe, Site};
+use crate::{Agent, FixedPrompt, Home, Marks, Mode, Probe, Site};
 
 pub(super) static AGENT: Agent = Agent {
     name: "claude",
@@ -36,6 +37,12 @@ pub(super) static AGENT: Agent = Agent {
     obstacle: None,
     line_in_script,
     proxying: Some(Proxying { user_agent: "claude-cli/", provider: Some(&ANTHROPIC), redirect }),
+    whole_output: outputs::WHOLE,
+    fixed_prompt: FixedPrompt {
+        rare_tools: &["ListAgents", "ReportFindings", "ScheduleWakeup", "Workflow"],
+        optional_tools: &["Agent"],
+        skill_tool: Some(("Skill", "skill")),
+    },
     tools: &[
         ("Bash", SHELL),
         ("Read", Tool::NumberedFile),
@@ -55,7 +62,21 @@ pub(super) static AGENT: Agent = Agent {
 const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
 const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
 const PREFIX_PATH: &str = "tare/shell-prefix";
-const PREFIX_SCRIPT: &str = include_str!("../../../assets/claude/shell-prefix.sh");
+const SANDBOX_WRITES: &[&str] = &["sandbox", "filesystem", "allowWrite"];
+const FALLBACK: &str = "its hook alone works, since Claude Code did not run the plugin. Failures, \
+    file reads and the prompt, which are most of the saving, stay as they are; update Claude Code, \
+    or ask whether your company has turned mods off";
+
+macro_rules! files {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../../assets/claude/", $name)))),+] };
+}
+const PLUGIN: [(&str, &str); 5] = files!(
+    ".claude-plugin/plugin.json",
+    "hooks/hooks.json",
+    "hooks/register.ts",
+    "hooks/engine.ts",
+    "hooks/protocol.ts"
+);
 
 const REMINDER: &str = "<system-reminder>";
 const REMINDER_END: &str = "</system-reminder>";
@@ -115,44 +136,52 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     }
     let (settings, prefix) = (folder.join("settings.json"), folder.join(PREFIX_PATH));
     let hook = site.hook_line("claude");
-    let group =
-        json!({"matcher": "Grep|Glob|mcp__.*", "hooks": [{"type": "command", "command": hook}]});
-    let script = format!("true && eval {} && pwd -P >| /dev/null", quote(Probe::LINE));
-    let line = format!("{} {}", quote(&prefix.to_string_lossy()), quote(&script));
+    let matcher = "Bash|Grep|Glob|mcp__.*";
+    // Claude Code would wait ten minutes for a binary that hangs.
+    let entry = json!({"type": "command", "command": hook, "timeout": 5});
+    let group = json!({"matcher": matcher, "hooks": [entry]});
     let event = json!({
         "hook_event_name": "PostToolUse", "tool_name": "mcp__tare__check", "tool_response": Probe::output(),
     });
+    // Claude Code loads a plugin from here with no other step.
+    let package = folder.join("skills/tare");
+    let binary = format!("export const BINARY = {};\n", json!(site.binary));
+    let mut edits = Vec::from_iter(PLUGIN.map(|(name, text)| Edit::file(package.join(name), text)));
+    edits.extend([
+        Edit::file(package.join("hooks/binary.ts"), binary),
+        Edit::leftover(prefix.clone()),
+        Edit::variable(site, &settings, &["env"], PREFIX_VARIABLE, &prefix).retired(),
+        Edit::entry(&settings, &["hooks", "PostToolUse"], group),
+        Edit::entry(&settings, &["permissions", "allow"], "Bash(tare recall:*)".into()),
+    ]);
+    edits.extend(store_files(site).map(|file| Edit::entry(&settings, SANDBOX_WRITES, file.into())));
     Wiring {
-        edits: vec![
-            Edit::script(prefix.clone(), prefix_script(site)),
-            Edit::variable(site, &settings, &["env"], PREFIX_VARIABLE, &prefix),
-            Edit::entry(&settings, &["hooks", "PostToolUse"], group),
-            Edit::entry(&settings, &["permissions", "allow"], "Bash(tare recall:*)".into()),
-        ],
+        edits,
         rtk: vec![
             Edit::remove_rtk_hook(&settings, &["hooks", "PreToolUse"]),
             Edit::remove_rtk_include(folder.join("CLAUDE.md")),
         ],
         notes: vec![
-            "One permission rule is tare's. It allows `tare recall`, which prints saved output.",
-            "Claude Code can run no command where this settings.json is and the shell-prefix \
-             script is not. If you share the file with another machine, run `tare init -g` there.",
+            "One permission rule is tare's. It allows `tare recall`, which prints saved output. \
+             The sandbox may write tare's store, so that `tare recall` works there too.",
         ],
         launcher: Some(Launcher {
             is_in_use: is_running(&folder),
             missing: missing_prefix(&settings),
-            obstacle: prefix.to_string_lossy().contains(" -").then_some(
-                "Claude Code would take what follows ` -` in this path for options; set \
-                 CLAUDE_CONFIG_DIR to a path without it, such as a link to the same folder",
-            ),
             path: prefix,
         }),
-        probes: vec![
-            Probe { subject: "the shell prefix", line, ..Probe::default() },
-            Probe::hook(hook, &event),
-        ],
+        probes: vec![plugin::probe(site, "claude"), Probe::hook(hook, &event)],
+        fallback: Some(FALLBACK),
+        is_packaged: read_settings(&settings)["enabledPlugins"]["tare@tare"] == true,
         ..Wiring::default()
     }
+}
+
+/// The store's files alone: the folder also holds what `tare trust` and an uninstall rely on.
+fn store_files(site: &Site) -> [String; 3] {
+    let moved = (site.var)("XDG_DATA_HOME").filter(|folder| Path::new(folder).is_absolute());
+    let folder = moved.unwrap_or_else(|| "~/.local/share".to_owned());
+    ["", "-wal", "-shm"].map(|ending| format!("{folder}/tare/tare.db{ending}"))
 }
 
 /// Settings that came from another machine name that machine's script.
@@ -170,12 +199,6 @@ fn is_running(folder: &Path) -> bool {
         .any(|process| test_kill_process(process).is_ok())
 }
 
-/// dash drops variables with names such as `spring.profile`. With `-p`, bash reads no start-up file.
-fn prefix_script(site: &Site) -> String {
-    let shell = if Path::new("/bin/bash").exists() { "#!/bin/bash -p" } else { "#!/bin/sh" };
-    site.script(&PREFIX_SCRIPT.replacen("#!/bin/sh", shell, 1))
-}
-
 /// A tool call's script sets the shell up and ends `&& eval 'LINE' < /dev/null && pwd -P >| FILE`.
 fn line_in_script(script: &str) -> Option<String> {
     let (before, _) = script.rsplit_once(" && pwd -P >| ")?;
@@ -188,16 +211,23 @@ fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
     let name = event["hook_event_name"].as_str().unwrap_or("PreToolUse");
     let (field, value) = match name {
         "PreToolUse" => ("updatedInput", rewrite(event, host)?),
-        "PostToolUse" => ("updatedToolOutput", replace(event, host)?),
+        // The plugin marks the event, and shrinks the result itself.
+        "PostToolUse" if event["tare_plugin"] != true => {
+            host.note_fallback();
+            ("updatedToolOutput", replace(event, host)?)
+        }
         _ => return None,
     };
     Some(json!({"hookSpecificOutput": {"hookEventName": name, field: value}}))
 }
 
+fn has_prefix(host: &dyn Host) -> bool {
+    host.var(PREFIX_VARIABLE).is_some_and(|prefix| prefix.ends_with(PREFIX_PATH))
+}
+
 /// For set-ups made for rtk.
 fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
-    let has_prefix = host.var(PREFIX_VARIABLE).is_some_and(|prefix| prefix.ends_with(PREFIX_PATH));
-    if has_prefix || event["tool_name"].as_str().is_some_and(|tool| tool != "Bash") {
+    if has_prefix(host) || event["tool_name"].as_str().is_some_and(|tool| tool != "Bash") {
         return None;
     }
     rewritten(&event["tool_input"], event, host)
@@ -221,6 +251,23 @@ fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
 fn replace(event: &Value, host: &dyn Host) -> Option<Value> {
     let (call, response) = (ToolResult::called_in(event)?, &event["tool_response"]);
     match call.tool {
+        "Bash"
+            if !has_prefix(host)
+                && response["backgroundTaskId"].is_null()
+                && response["isImage"] != true =>
+        {
+            let output_path = response["persistedOutputPath"].as_str().map(Path::new);
+            let exit_code = response["returnCodeInterpretation"].is_null().then_some(0);
+            let view = host.shrink(ToolResult {
+                output: response["stdout"].as_str(),
+                output_path,
+                exit_code,
+                ..call
+            })?;
+            Some(
+                json!({"stdout": view.output, "stderr": response["stderr"], "interrupted": response["interrupted"]}),
+            )
+        }
         "Grep" if response["mode"] == "content" => call.shrink_content(response, host),
         "Grep" | "Glob" => {
             let names = response["filenames"].as_array()?.iter().map(Value::as_str);

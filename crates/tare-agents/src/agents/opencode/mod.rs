@@ -5,6 +5,7 @@ mod transcript;
 use std::path::PathBuf;
 
 use crate::agent::{FILE, PROSE, Tool};
+use crate::frame::{Framing, starts_with_any};
 use crate::hook::plugin;
 use crate::install::{Edit, Wiring};
 use crate::launch::Proxying;
@@ -24,11 +25,22 @@ pub(super) static AGENT: Agent = Agent {
         redirect: |proxy| Ok(proxy.redirect_any(None)),
     }),
     tools: TOOLS,
+    framing: FRAMING,
     transcripts: Some(&transcript::FORMAT),
     wiring,
     ..Agent::DEFAULT
 };
 
+/// What follows a file's text.
+pub(super) const FRAMING: Framing = Framing {
+    is_trailer: |line| {
+        starts_with_any(
+            line,
+            &["</content>", "(End of file - ", "(Output capped at ", "(Showing lines "],
+        )
+    },
+    ..Framing::NONE
+};
 pub(super) const TOOLS: &[(&str, Tool)] =
     &[("read", Tool::NumberedFile), ("multiedit", FILE), ("todoread", PROSE), ("todowrite", PROSE)];
 pub(super) const PLUGIN: &str = include_str!("../../../assets/plugins/opencode.ts");

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::agent::FILE;
-use crate::frame::{Framing, starts_with_any};
+use crate::frame::{Frame, Framing, starts_with_any};
 use crate::hook::plugin;
 use crate::install::{Edit, Wiring, read_settings};
 use crate::launch::{ANTHROPIC, Proxy, Proxying, Redirection};
+use crate::whole::{WholeOutput, ends_with, open_plain};
 use crate::{Agent, Home, Marks, Site};
 
 pub(super) static AGENT: Agent = Agent {
@@ -24,6 +25,7 @@ pub(super) static AGENT: Agent = Agent {
     cap: 50 * 1024,
     dialect: Some(plugin::answer),
     proxying: Some(Proxying { user_agent: "pi/", provider: Some(&ANTHROPIC), redirect }),
+    whole_output: WholeOutput { named: find_whole, ..WholeOutput::NONE },
     tools: &[("read", FILE), ("edit", FILE)],
     framing: Framing { is_trailer, ..Framing::NONE },
     transcripts: Some(&transcript::FORMAT),
@@ -41,6 +43,17 @@ fn is_trailer(line: &str) -> bool {
     line.strip_prefix("Command ").is_some_and(|rest| starts_with_any(rest, &ENDINGS))
         || line.starts_with("[Showing ")
         || line.starts_with('[') && NOTICES.iter().any(|notice| line.contains(notice))
+}
+
+/// Pi keeps only the end of a long output, and names the file with all of it.
+fn find_whole(frame: &mut Frame, _session: &str) -> Option<PathBuf> {
+    let (path, tail) = frame.tail.split_once("Full output: ")?.1.rsplit_once(']')?;
+    let path = Path::new(path);
+    let is_its_own = path.file_name()?.to_str()?.starts_with("pi-bash-");
+    (is_its_own && ends_with(&open_plain(path)?, &frame.output)).then(|| {
+        frame.tail = tail;
+        path.to_owned()
+    })
 }
 
 /// Pi takes a base URL only from its own files or from an extension.

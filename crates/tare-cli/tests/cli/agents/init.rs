@@ -5,7 +5,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{CLAUDE, CODEX, PREFIX, RTK_SETTINGS};
+use super::{CLAUDE, CODEX, PLUGIN, PREFIX, RTK_SETTINGS, add_released_prefix};
 use super::{files, init, init_command, read, read_json, try_init};
 use crate::sandbox::{Outcome, Sandbox};
 use crate::support::{Running, open_terminal};
@@ -38,10 +38,10 @@ fn every_agent_is_wired_once_and_taken_out_without_a_trace() {
 #[test]
 fn rtk_s_spellings_wire_the_agent_that_they_name() {
     for (flags, file) in [
-        ("-g", PREFIX),
-        ("--global --auto-patch", PREFIX),
-        ("-g --hook-only", PREFIX),
-        ("-g --agent claude", PREFIX),
+        ("-g", PLUGIN),
+        ("--global --auto-patch", PLUGIN),
+        ("-g --hook-only", PLUGIN),
+        ("-g --agent claude", PLUGIN),
         ("--claude-md", "project/CLAUDE.md"),
         ("-g --claude-md", "home/.claude/CLAUDE.md"),
         ("-g --codex", CODEX),
@@ -84,7 +84,9 @@ fn a_dry_run_shows_the_changes_and_makes_none() {
     let before = files(&sandbox);
     for flags in ["-g --dry-run", "-g --no-patch"] {
         let shown = init(&sandbox, flags);
-        for fact in ["edit ~/.claude/settings.json", "CLAUDE_CODE_SHELL_PREFIX", "`tare recall`"] {
+        for fact in
+            ["edit ~/.claude/settings.json", "create ~/.claude/skills/tare", "`tare recall`"]
+        {
             assert!(shown.contains(fact), "{shown}");
         }
         assert!(!shown.contains("secret"), "{shown}");
@@ -120,7 +122,7 @@ fn with_no_terminal_it_never_waits_for_an_answer() {
     assert!(run("").contains("Add --yes"));
     assert_eq!(read(&sandbox, CLAUDE), RTK_SETTINGS);
     assert!(run("-g").contains("--replace-rtk"));
-    assert!(read(&sandbox, CLAUDE).contains("rtk hook claude") && sandbox.path(PREFIX).exists());
+    assert!(read(&sandbox, CLAUDE).contains("rtk hook claude") && sandbox.path(PLUGIN).exists());
 }
 
 #[test]
@@ -130,7 +132,7 @@ fn at_a_terminal_it_asks_about_rtk_and_about_the_changes() {
     answer(&sandbox, "-g", "y\n\n");
     assert_eq!(read(&sandbox, CLAUDE), RTK_SETTINGS);
     answer(&sandbox, "-g", "n\ny\n");
-    assert!(read(&sandbox, CLAUDE).contains("rtk hook") && sandbox.path(PREFIX).exists());
+    assert!(read(&sandbox, CLAUDE).contains("rtk hook") && sandbox.path(PLUGIN).exists());
     answer(&sandbox, "-g", "y\ny\n");
     assert!(!read(&sandbox, CLAUDE).contains("rtk hook"));
 }
@@ -221,7 +223,7 @@ fn a_binary_off_the_path_is_named_in_full_and_pointed_out() {
     let shown = Outcome::of(init_command(&sandbox, "-g").env("PATH", "/nowhere")).success();
     assert!(shown.contains("tare is not on PATH"), "{shown}");
     let binary = fs::canonicalize(env!("CARGO_BIN_EXE_tare")).unwrap();
-    assert!(read(&sandbox, PREFIX).contains(binary.to_str().unwrap()));
+    assert!(read(&sandbox, PLUGIN).contains(binary.to_str().unwrap()));
     assert!(!init(&sandbox, "-g").contains("not on PATH"));
 }
 
@@ -236,28 +238,20 @@ fn an_unknown_agent_is_refused_with_the_known_ones() {
 fn a_running_session_keeps_the_script_that_its_commands_need() {
     let sandbox = Sandbox::new();
     let session = format!("home/.claude/sessions/{}.json", std::process::id());
-    sandbox.write(CLAUDE, "{}");
+    sandbox.write(CLAUDE, r#"{"env":{"CLAUDE_CODE_SHELL_PREFIX":"/opt/log"}}"#);
     sandbox.write(&format!("home/.claude/sessions/{}.json", i32::MAX), "a session that crashed");
+    fs::create_dir(sandbox.path(PREFIX).with_file_name("")).unwrap();
     let before = files(&sandbox);
-    init(&sandbox, "-g");
+    add_released_prefix(&sandbox);
     sandbox.write(&session, "{}");
     for _ in 0..2 {
         assert!(init(&sandbox, "--uninstall").contains("keep ~/.claude/tare/shell-prefix"));
-        assert!(read(&sandbox, CLAUDE) == "{}" && sandbox.path(PREFIX).exists());
+        assert!(!read(&sandbox, CLAUDE).contains("tare") && sandbox.path(PREFIX).exists());
     }
     assert!(init(&sandbox, "--show --agent claude").contains("not wired"));
     fs::remove_file(sandbox.path(&session)).unwrap();
     init(&sandbox, "--uninstall");
     assert_eq!(files(&sandbox), before);
-}
-
-#[test]
-fn a_path_that_claude_would_split_is_refused() {
-    let (sandbox, folder) = (Sandbox::new(), "home/Drive - Work");
-    let mut command = init_command(&sandbox, "-g");
-    let refusal = Outcome::of(command.env("CLAUDE_CONFIG_DIR", sandbox.path(folder)));
-    assert!(refusal.status.code() == Some(1) && refusal.stderr.contains("` -`"), "{refusal:?}");
-    assert_eq!(files(&sandbox), [].into());
 }
 
 #[test]

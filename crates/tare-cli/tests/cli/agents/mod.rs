@@ -2,6 +2,7 @@
 
 mod hooks;
 mod init;
+mod plugin;
 mod settings;
 mod shells;
 mod status;
@@ -18,6 +19,7 @@ use crate::support::STORE_FOLDER;
 
 const CLAUDE: &str = "home/.claude/settings.json";
 const CODEX: &str = "home/.codex/config.toml";
+const PLUGIN: &str = "home/.claude/skills/tare/hooks/binary.ts";
 const PREFIX: &str = "home/.claude/tare/shell-prefix";
 const RTK_SETTINGS: &str = r#"{
   "hooks": {
@@ -53,6 +55,20 @@ fn init(sandbox: &Sandbox, flags: &str) -> String {
 fn wire_removable(sandbox: &Sandbox, agent: &str) {
     let script = format!(r#"ln -s "$(command -v tare)" ../bin/tare; tare init -g --agent {agent}"#);
     sandbox.run(&script).success();
+}
+
+/// Adds the shell prefix that release 0.1 installed in Claude Code, over a prefix of the user's own.
+fn add_released_prefix(sandbox: &Sandbox) {
+    let script = include_str!("../formats/0.1/claude/shell-prefix");
+    sandbox.install(
+        "shell-prefix",
+        &script.replace("@TARE@", sandbox.path("bin/tare").to_str().unwrap()),
+    );
+    sandbox.run("mkdir -p ~/.claude/tare; mv ../bin/shell-prefix ~/.claude/tare").success();
+    let env = serde_json::json!({
+        "CLAUDE_CODE_SHELL_PREFIX": sandbox.path(PREFIX), "TARE_PREVIOUS_CLAUDE_CODE_SHELL_PREFIX": "/opt/log",
+    });
+    sandbox.write(CLAUDE, serde_json::json!({"env": env}).to_string());
 }
 
 fn read(sandbox: &Sandbox, file: &str) -> String {

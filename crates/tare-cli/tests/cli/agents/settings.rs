@@ -6,7 +6,10 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use expect_test::expect;
 use serde_json::json;
 
-use super::{CLAUDE, CODEX, PREFIX, files, init, init_command, read, read_json, try_init};
+use super::{
+    CLAUDE, CODEX, PLUGIN, PREFIX, add_released_prefix, files, init, init_command, read, read_json,
+    try_init,
+};
 use crate::sandbox::{Outcome, Sandbox};
 use crate::support::{STORE_FOLDER, as_saved};
 
@@ -55,18 +58,18 @@ fn json_keeps_its_comments_layout_and_other_hooks() {
           // Chosen by José.
           "model": "opus", /* for now */
           "env": {
-            "EDITOR": "vi",
-            "CLAUDE_CODE_SHELL_PREFIX": "~/.claude/tare/shell-prefix"
+            "EDITOR": "vi"
           },
           "hooks": {
             "PostToolUse": [
               { "matcher": "Edit", "hooks": [{ "type": "command", "command": "fmt // all" }] },
               {
-                "matcher": "Grep|Glob|mcp__.*",
+                "matcher": "Bash|Grep|Glob|mcp__.*",
                 "hooks": [
                   {
                     "type": "command",
                     "command": "{ : tare; tare hook claude 2>/dev/null || true; }",
+                    "timeout": 5,
                   },
                 ],
               },
@@ -74,6 +77,11 @@ fn json_keeps_its_comments_layout_and_other_hooks() {
           },
           "permissions": {
             "allow": ["Bash(tare recall:*)"]
+          },
+          "sandbox": {
+            "filesystem": {
+              "allowWrite": ["~/.local/share/tare/tare.db", "~/.local/share/tare/tare.db-wal", "~/.local/share/tare/tare.db-shm"]
+            }
           },
         }
     "#]]
@@ -130,7 +138,7 @@ fn empty_and_compact_json_is_filled_in() {
         let edited = wired("claude", CLAUDE, text);
         let settings: serde_json::Value =
             serde_json::from_str(edited.trim_start_matches('\u{feff}')).unwrap();
-        assert_eq!(settings["env"]["CLAUDE_CODE_SHELL_PREFIX"], "~/.claude/tare/shell-prefix");
+        assert_eq!(settings["permissions"]["allow"], json!(["Bash(tare recall:*)"]));
         assert_eq!(settings["hooks"]["PostToolUse"].as_array().unwrap().len(), 1);
     }
     assert!(wired("claude", CLAUDE, "// Nothing yet").starts_with("// Nothing yet\n{"));
@@ -253,27 +261,21 @@ fn uninstalling_needs_no_record_of_the_installation() {
     sandbox.write(&format!("{STORE_FOLDER}/installed.json"), "{damaged");
     init(&sandbox, "-g --uninstall");
     assert_eq!(read(&sandbox, CLAUDE), JSON);
-    assert!(!sandbox.path(PREFIX).exists());
+    assert!(!sandbox.path(PLUGIN).exists());
 }
 
 #[test]
-fn the_user_s_own_prefix_is_kept_for_chaining_and_put_back() {
+fn the_released_prefix_gives_way_to_the_plugin_and_to_the_user_s_own_prefix() {
     let sandbox = Sandbox::new();
-    sandbox.write(CLAUDE, r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/opt/log"}, "model": "a"}"#);
+    add_released_prefix(&sandbox);
+    assert!(init(&sandbox, "--show --agent claude").contains("run `tare init -g --agent claude`"));
     init(&sandbox, "-g");
-    let env = read_json(&sandbox, CLAUDE)["env"].take();
-    assert_eq!(env["TARE_PREVIOUS_CLAUDE_CODE_SHELL_PREFIX"], "/opt/log");
-    sandbox.write(CLAUDE, read(&sandbox, CLAUDE).replace(r#""a""#, r#""b""#));
+    let env = json!({"CLAUDE_CODE_SHELL_PREFIX": "/opt/log"});
+    assert_eq!(read_json(&sandbox, CLAUDE)["env"], env);
+    assert!(sandbox.path(PLUGIN).exists() && sandbox.path(PREFIX).exists());
     init(&sandbox, "-g --uninstall");
-    assert_eq!(
-        read_json(&sandbox, CLAUDE),
-        json!({"env": {"CLAUDE_CODE_SHELL_PREFIX": "/opt/log"}, "model": "b"})
-    );
-
-    sandbox.write(CLAUDE, "{}");
-    Outcome::of(init_command(&sandbox, "-g").env("CLAUDE_CODE_SHELL_PREFIX", "/opt/log")).success();
-    let env = read_json(&sandbox, CLAUDE)["env"].take();
-    assert_eq!(env["TARE_INHERITED_CLAUDE_CODE_SHELL_PREFIX"], "/opt/log");
+    assert_eq!(read_json(&sandbox, CLAUDE), json!({"env": env}));
+    assert_eq!(files(&sandbox).values().flatten().count(), 1, "only the settings are left");
 }
 
 #[test]
@@ -300,14 +302,13 @@ fn markdown_keeps_the_line_ending_that_it_starts_with() {
 }
 
 #[test]
-fn a_prefix_that_the_user_exports_later_is_chained_too() {
+fn a_start_up_file_that_the_user_exports_later_is_chained_too() {
     let sandbox = Sandbox::new();
-    init(&sandbox, "-g");
-    for prefix in ["/opt/log", "/opt/audit"] {
-        Outcome::of(init_command(&sandbox, "-g").env("CLAUDE_CODE_SHELL_PREFIX", prefix)).success();
-        assert!(init(&sandbox, "-g").contains("already wired"));
-        let env = read_json(&sandbox, CLAUDE)["env"].take();
-        assert_eq!(env["TARE_INHERITED_CLAUDE_CODE_SHELL_PREFIX"], prefix);
+    init(&sandbox, "-g --codex");
+    for file in ["/opt/log", "/opt/audit"] {
+        Outcome::of(init_command(&sandbox, "-g --codex").env("BASH_ENV", file)).success();
+        assert!(init(&sandbox, "-g --codex").contains("already wired"));
+        assert!(read(&sandbox, CODEX).contains(&format!("TARE_INHERITED_BASH_ENV = {file:?}")));
     }
     init(&sandbox, "--uninstall");
     assert_eq!(files(&sandbox), [].into());

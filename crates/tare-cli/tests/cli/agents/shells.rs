@@ -1,9 +1,9 @@
-//! The scripts that put tare around Claude Code's and Codex's shells.
+//! The scripts that put tare around Codex's shell, and around Claude Code's in release 0.1.
 
 use std::fs;
 use std::process::Command;
 
-use super::{PREFIX, wire_removable};
+use super::{PREFIX, add_released_prefix, wire_removable};
 use crate::sandbox::{Outcome, Sandbox};
 
 const NOISY: &str = "for n in {1..200}; do echo waiting for the server; done";
@@ -11,6 +11,7 @@ const NOISY: &str = "for n in {1..200}; do echo waiting for the server; done";
 fn wired(agent: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     wire_removable(&sandbox, agent);
+    add_released_prefix(&sandbox);
     sandbox
 }
 

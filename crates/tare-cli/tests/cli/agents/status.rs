@@ -1,9 +1,8 @@
 //! `tare status`: a row for each agent, and what to do about a bad one.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
-use super::{CLAUDE, PREFIX, RTK_SETTINGS, init, read};
+use super::{CLAUDE, PLUGIN, PREFIX, RTK_SETTINGS, add_released_prefix, init, read};
 use crate::sandbox::{Outcome, Sandbox};
 use crate::support::totals;
 
@@ -39,23 +38,17 @@ fn every_agent_is_ok_once_wired_and_the_check_counts_as_no_saving() {
 #[test]
 fn damage_is_named_and_the_advice_mends_it() {
     type Damage = fn(&Sandbox);
-    let damages: [(Damage, &str); 7] = [
-        (
-            |sandbox| fs::remove_file(sandbox.path(PREFIX)).unwrap(),
-            "shell-prefix is missing, so every command fails",
-        ),
-        (
-            |sandbox| sandbox.write(CLAUDE, read(sandbox, CLAUDE).replace("/home/.c", "/other/.c")),
-            "other/.claude/tare/shell-prefix is missing, so every command fails",
-        ),
-        (|sandbox| sandbox.write(PREFIX, "exit 1"), "shell-prefix is out of date"),
+    let damages: [(Damage, &str); 6] = [
+        (|sandbox| fs::remove_file(sandbox.path(PLUGIN)).unwrap(), "binary.ts is missing"),
         (
             |sandbox| {
-                fs::set_permissions(sandbox.path(PREFIX), Permissions::from_mode(0o644)).unwrap();
+                add_released_prefix(sandbox);
+                fs::remove_file(sandbox.path(PREFIX)).unwrap();
             },
-            "shell-prefix is out of date",
+            "shell-prefix is missing, so every command fails",
         ),
-        (|sandbox| sandbox.write(CLAUDE, "{}"), "not wired"),
+        (|sandbox| sandbox.write(PLUGIN, ""), "binary.ts is out of date"),
+        (|sandbox| sandbox.write(CLAUDE, "{}"), "settings.json is out of date"),
         (
             |sandbox| sandbox.write(CLAUDE, read(sandbox, CLAUDE).replace("Grep|", "")),
             "settings.json is out of date",
@@ -80,10 +73,11 @@ fn damage_is_named_and_the_advice_mends_it() {
 
 #[test]
 fn what_is_installed_is_really_run() {
-    let sandbox = wired();
+    let sandbox = Sandbox::new();
+    init(&sandbox, "-g --codex");
     sandbox.install("bash", "#!/bin/sh\necho no shell today >&2; exit 1");
-    let row = sandbox.tare(&["init", "--show", "--agent", "claude"]).output().unwrap().stdout;
-    let expected = "[--] Claude Code: the shell prefix does not work: no shell today\n";
+    let row = sandbox.tare(&["init", "--show", "--agent", "codex"]).output().unwrap().stdout;
+    let expected = "[--] Codex: the start-up file does not work: no shell today\n";
     assert!(String::from_utf8_lossy(&row).starts_with(expected));
 }
 

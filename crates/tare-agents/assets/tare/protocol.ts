@@ -1,0 +1,1 @@
+../../../../packages/pi/src/protocol.ts

@@ -1,0 +1,2 @@
+// `tare init` writes this file with the whole path of the binary.
+export const BINARY = "tare";
