@@ -35,7 +35,7 @@ pub(super) fn level(line: &[u8], after: &[u8]) -> Option<Level> {
             Some(Level::Subbanner)
         }
         b'F' | b'P' if starts("FAIL ") || starts("PASS ") => Some(Level::File),
-        _ if starts_with_hash(line) => Some(Level::Commit),
+        _ if starts_with_hash(line) && !starts_with_hash(after) => Some(Level::Commit),
         _ => None,
     };
     let is_title = || line.ends_with(b":") || is_table_header(line) || starts_with_rule(after);
@@ -67,11 +67,14 @@ fn is_table_header(line: &[u8]) -> bool {
         && !line.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
 }
 
-fn starts_with_hash(text: &[u8]) -> bool {
+/// Whether `text` starts as a commit does. A list of such lines is no list of headings.
+pub(super) fn starts_with_hash(text: &[u8]) -> bool {
     let length = text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')).count();
-    (7..=40).contains(&length)
-        && text.get(length).is_none_or(|&byte| byte == b' ')
-        && text[..length].iter().any(u8::is_ascii_alphabetic) | (length < text.len() && length <= 8)
+    let is_whole_word = text.get(length).is_none_or(|&byte| byte == b' ');
+    // A short hash may be all digits, but a bare number is no commit.
+    let is_number =
+        || text[..length].iter().all(u8::is_ascii_digit) && (length == text.len() || length > 8);
+    (7..=64).contains(&length) && is_whole_word && !is_number()
 }
 
 /// `line` without its indent, which in a drawn tree includes the branches.

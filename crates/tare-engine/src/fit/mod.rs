@@ -39,6 +39,9 @@ const MOST_WAITS: usize = 7;
 /// A command that is still printing waits for no answer, so a line or two show where it is.
 const PROGRESS_BYTES: usize = 160;
 
+/// How often a view that costs too many tokens is fitted again, each time to less room.
+const REFITS: usize = 6;
+
 /// When held text is sent.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Moment {
@@ -180,9 +183,11 @@ impl Fitter {
                 whole.filter(is_no_dearer).unwrap_or(fitted)
             }
         };
-        for _ in 0..3 {
+        for _ in 0..REFITS {
             let Some(most) = most_tokens.filter(|_| !is_cheap(&view.0)) else { break };
-            room.bytes = room.bytes.min(view.0.len()) * most / estimate_tokens(&view.0) * 98 / 100;
+            let is_whole = !view.1.contains(&false);
+            let bytes = if is_whole { view.0.len() } else { room.bytes };
+            room.bytes = bytes * most / estimate_tokens(&view.0) * 97 / 100;
             view = self.write(self.choose(&room));
         }
         self.send_chosen(view, out);

@@ -17,6 +17,9 @@ pub(super) const LONGEST_ROW: usize = 480;
 const LONGEST_LABEL: usize = 60;
 /// This many lines that start alike make the odd line above them their label.
 const LABELLED_RUN: usize = 4;
+/// How a line starts, where its first bytes differ from line to line.
+const NUMBER: u32 = 1;
+const HASH: u32 = 2;
 /// Deeper rows share an owner, which bounds the rows that showing one row brings along.
 const DEEPEST: usize = 64;
 
@@ -210,6 +213,9 @@ impl Reader {
                 Depth::Heading(Level::Part)
             }
             _ if self.is_in_failure => Depth::Indent(indent),
+            Some(Level::Commit) if matches!(self.run, (HASH, LABELLED_RUN.., _)) => {
+                Depth::Indent(0)
+            }
             Some(level) => Depth::Heading(level),
             None if follows_break && indent == 0 => Depth::Heading(Level::Paragraph),
             None => Depth::Indent(indent),
@@ -221,7 +227,8 @@ impl Reader {
         let last = outline.rows.len() - 1;
         let start = match outline.bytes(last) {
             _ if !is_plain => return self.run = (0, 0, 0),
-            [b'0'..=b'9', ..] => 1,
+            text if headings::starts_with_hash(text) => HASH,
+            [b'0'..=b'9', ..] => NUMBER,
             text => {
                 text.iter().take(3).fold(1, |start, &byte| start << 8 | u32::from(byte.max(b'9')))
             }
@@ -281,7 +288,9 @@ fn diagnostic(row: usize, line_end: usize, outline: &Outline) -> Finding {
     identity.write(owner.map_or(&[], |owner| outline.bytes(owner as usize)));
     identity.write(line);
     signal::hash_family(line, &mut family);
-    let is_warning = signal::severity(&String::from_utf8_lossy(line)) == Some(Severity::Warning);
+    let text = String::from_utf8_lossy(line);
+    let is_warning =
+        text.contains(": note: ") || signal::severity(&text) == Some(Severity::Warning);
     let severity = if is_warning { Severity::Warning } else { Severity::Report };
     Finding { row, severity, identity: identity.finish(), family: family.finish(), is_block: true }
 }

@@ -63,7 +63,7 @@ pub(crate) fn alarms(text: &[u8]) -> impl Iterator<Item = usize> {
 const TOTALS: &str = concat!(
     r"^[^a-zA-Z\d]*(?:(?:Tests?|Test Suites|Test Files|Found|Summary \[.*\]",
     r"|test result: \w+\.):? +)?(?:\d+%? [a-z ]{3,20}[,:;] +)?\d+%? (?:tests )?(?:passed",
-    r"|failed|passing|failing|errors?|failures?|problems?)(?:$|[,;.]| [(|]",
+    r"|failed|passing|failing|errors?|failures?|problems?)(?:$|[,;.](?: |$)| [(|]",
     r"| in | generated)|Tests run: \d+, Failures|^FAILED \(\w+=\d|^FAIL\t",
     r"|^Tests: \d+, Assertions|Executed \d+ tests?, with|^(?:Failed|Passed)! +- Failed:",
 );
@@ -178,6 +178,7 @@ mod tests {
             "tests/test_errors.py::test_failed_login PASSED",
             "Compiling thiserror v2.0.1",
             "4115 warning.h",
+            "7087 error.h",
             "cc -Werror -c src/error.c",
         ] {
             assert_eq!(severity(line), None, "{line}");

@@ -137,8 +137,8 @@ proptest! {
             let at = *at.get(&starts.collect::<Vec<_>>());
             capture.output.splice(at..at, planted.iter().copied());
         }
-        let filler = planted::lines("routine", filler).into_bytes();
-        capture.output = [filler.as_slice(), &capture.output, b"\n", &filler].concat();
+        let [before, after] = ["early", "late"].map(|word| planted::lines(word, filler));
+        capture.output = [before.as_bytes(), &capture.output, b"\n", after.as_bytes()].concat();
         let splits: Vec<_> = splits.into_iter().map(|(at, _)| (at, false)).collect();
         let shown = streamed(&capture, &Settings { cap: 10_000, ..Settings::default() }, &splits);
         let is_counted_out = count(&shown, "left out of this view") > 0;
@@ -177,4 +177,27 @@ proptest! {
         let shown = streamed(&capture, &Settings { cap: usize::MAX, ..Settings::default() }, &[]);
         prop_assert!(memchr::memmem::find(&shown, &LATIN_1[1..]).is_some());
     }
+}
+
+#[test]
+fn an_error_and_the_totals_are_shown_from_inside_any_stretch_that_a_filter_cuts() {
+    let mut stretches = 0;
+    for fixture in FIXTURES.iter() {
+        let steps = fixture.view(&Settings { explain: true, ..Settings::default() }).report.steps;
+        let cuts = steps.iter().filter(|step| step.to_string().contains(" cut: "));
+        let Some(longest) = cuts.max_by_key(|step| step.lines.end() - step.lines.start()) else {
+            continue;
+        };
+        let middle = longest.lines.start().midpoint(*longest.lines.end()) as usize;
+        let mut lines: Vec<_> = fixture.output.split_inclusive(|&byte| byte == b'\n').collect();
+        lines.splice(middle - 1..middle - 1, [&ERROR[1..], &TOTALS[1..]]);
+        let code = Some(fixture.exit_code);
+        let shown =
+            view(&fixture.command, &lines.concat(), code, "3f9a1c", &Settings::default()).text;
+        for fact in ["planted fault", "ledger.rs:4711", "8123 failed"] {
+            assert!(count(&shown, fact) > 0, "{} lost {fact}", fixture.path.display());
+        }
+        stretches += 1;
+    }
+    assert!(stretches > 30);
 }

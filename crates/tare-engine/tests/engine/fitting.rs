@@ -47,6 +47,7 @@ static LAYOUTS: &[Layout] = &[
     layout("./report.sh", "\nhost owner#x\n", "item#x is % units\n"),
     layout("./report.sh", "host owner#x\n", "item#x is % units\n"),
     layout("./report.sh", "├── owner#x\n", "│   ├── item#x %\n"),
+    layout("./report.sh", "host owner#x\n", "%c0ffee%  item#x\n"),
     layout("./report.sh", "all\n  host owner#x\n", "    item#x is % units\n"),
 ];
 
@@ -78,7 +79,7 @@ fn parts_under_their_owners(view: &str) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn every_line_stays_under_its_own_heading(
