@@ -6,10 +6,10 @@ use std::fmt;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::Judge;
 use super::labels::{Labels, Sample};
 use super::metrics::{Calibration, Scored, auc, auc_interval};
 use super::plant::Capture;
+use super::{Judge, Kind};
 use crate::mask::visible;
 
 /// A harmful view that removes less of the text than this is small, and a harmless one over `LARGE` is large.
@@ -25,7 +25,9 @@ pub struct Figures {
     tools: usize,
     auc: f64,
     auc_interval: Option<[f64; 2]>,
-    /// Of judging by the share of text removed.
+    /// The built-in model has seen these tools. This is its method's AUC when they are left out.
+    unseen_auc: Option<f64>,
+    /// The AUC of judging by the share of text removed.
     baseline_auc: f64,
     /// Each kind against all harmless pairs.
     kinds: BTreeMap<String, Part>,
@@ -77,6 +79,10 @@ pub fn measure(judge: &Judge, labels: &Labels, captures: &[Capture]) -> anyhow::
         tools: tools.len(),
         auc: auc(scored.clone()).with_context(too_few)?,
         auc_interval: auc_interval(&Vec::from_iter(tools.into_values())),
+        unseen_auc: match &judge.0 {
+            Kind::Default(model) => Some(model.unseen_auc),
+            Kind::Endpoint(_) => None,
+        },
         baseline_auc: auc(judged.iter().map(|it| Scored { score: it.removed, ..it.scored }))
             .with_context(too_few)?,
         kinds: kinds.into_iter().map(|kind| (kind.to_owned(), of_kind(kind))).collect(),
@@ -110,7 +116,7 @@ impl fmt::Display for Figures {
         let Self { judge, pairs, harmful, tools, auc, baseline_auc, calibration, .. } = self;
         writeln!(
             out,
-            "Judge: {judge}\n{pairs} pairs of {tools} held-out tools, {harmful} of them harmful\n"
+            "Judge: {judge}\n{pairs} pairs of {tools} tools, {harmful} of them harmful\n"
         )?;
         let interval =
             self.auc_interval.map(|[low, high]| format!("  (95%: {low:.3} to {high:.3})"));
@@ -123,6 +129,9 @@ impl fmt::Display for Figures {
             "  {:<30}{}",
             "small harmful, large harmless", self.small_harmful_against_large_harmless
         )?;
+        if let Some(auc) = self.unseen_auc {
+            writeln!(out, "{:<32}{auc:.3}", "AUC if not trained on them")?;
+        }
         writeln!(out, "{:<32}{baseline_auc:.3}\n", "AUC of the share removed")?;
         writeln!(
             out,

@@ -100,16 +100,16 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else if let Some(file) = &args.sessions {
         args.format.print(&sessions::judge_file(&judge, file)?)
     } else {
-        args.format.print(&benchmark::measure(&judge, &Labels::held_out()?, &captures()?)?)
+        args.format.print(&benchmark::measure(&judge, &Labels::embedded()?, &captures()?)?)
     };
     printed.map(|()| ExitCode::SUCCESS)
 }
 
 fn train_into(file: &Path, format: Format) -> anyhow::Result<ExitCode> {
-    let (model, choice) = train::train(captures()?, &Labels::validation()?, &Labels::held_out()?)?;
+    let (model, training) = train::train(&captures()?, &Labels::embedded()?)?;
     let json = serde_json::to_string(&model)?.replace("]]],[", "]]],\n[") + "\n";
     fs::write(file, json).with_context(|| format!("cannot write {}", file.display()))?;
-    format.print(&choice).map(|()| ExitCode::SUCCESS)
+    format.print(&training).map(|()| ExitCode::SUCCESS)
 }
 
 /// The fixtures that have a recorded view, by name.

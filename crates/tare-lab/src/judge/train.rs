@@ -1,105 +1,68 @@
-//! Trains the default judge, and chooses its form by measurement.
+//! Trains the built-in judge, and measures how well the method does on tools that it has not seen.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::Context;
 use serde::Serialize;
 
 use super::examples::examples;
-use super::features::{self, describe};
-use super::labels::Labels;
-use super::loss::align;
-use super::metrics::{Scored, auc};
-use super::model::logistic::{self, Point};
+use super::features;
+use super::labels::{Labels, Sample};
+use super::metrics::{Scored, auc, auc_interval};
+use super::model::calibration::Curve;
 use super::model::trees::Trees;
-use super::model::wording::Wording;
-use super::model::{Example, Model, Scorer, worst};
+use super::model::{Model, rank, worst};
 use super::plant::Capture;
 
-const FOLDS: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Form {
-    Wording,
-    Trees,
-    TreesAndWording,
-}
+/// The name that the JSON gives the kind of model.
+const FORM: &str = "trees";
 
 #[derive(Serialize)]
-pub struct Choice {
+pub struct Training {
     captures: usize,
     validation_pairs: usize,
-    validation_auc: BTreeMap<Form, f64>,
-    chosen: Form,
+    validation_auc: BTreeMap<&'static str, f64>,
+    validation_auc_interval: Option<[f64; 2]>,
+    chosen: &'static str,
 }
 
-/// Chooses a form and calibrates it by cross-validation over the tools of `validation`, and then fits it to all.
-pub fn train(
-    mut captures: Vec<Capture>,
-    validation: &Labels,
-    held_out: &Labels,
-) -> anyhow::Result<(Model, Choice)> {
-    captures.retain(|capture| !held_out.covers(capture));
-    let examples = examples(&captures);
-    let (samples, _) = validation.samples(&captures);
-    let families = BTreeSet::from_iter(samples.iter().map(|it| it.capture.family()));
-    let mut outcomes = BTreeMap::<Form, Vec<Scored>>::new();
-    for fold in 0..FOLDS.min(families.len()) {
-        let unseen = BTreeSet::from_iter(families.iter().copied().skip(fold).step_by(FOLDS));
-        let forms = fit_forms(examples.iter().filter(|it| !unseen.contains(it.family)));
-        for sample in samples.iter().filter(|it| unseen.contains(it.capture.family())) {
-            let lines = describe(&sample.pair(), &align(&sample.capture.raw, &sample.view));
-            for (form, scorer) in &forms {
-                let (score, is_harmful) =
-                    (worst(&scorer.rank(&lines)).into(), sample.kind.is_some());
-                outcomes.entry(*form).or_default().push(Scored { score, is_harmful });
-            }
-        }
-    }
-    let figures = BTreeMap::from_iter(
-        outcomes.iter().filter_map(|(form, it)| Some((*form, auc(it.iter().copied())?))),
-    );
-    let best = figures.iter().max_by(|a, b| a.1.total_cmp(b.1));
-    let (&chosen, _) = best.context("no validation label matches its fixture")?;
+/// Fits a model without the labelled tools, measures and calibrates it on them, and then fits one to all.
+pub fn train(captures: &[Capture], labels: &Labels) -> anyhow::Result<(Model, Training)> {
+    let (examples, (samples, _)) = (examples(captures), labels.samples(captures));
+    let blind = Trees::fit(&Vec::from_iter(examples.iter().filter(|it| !labels.covers(it.family))));
+    let score = |sample: &Sample| Scored {
+        score: worst(&rank(&blind, &sample.pair())).into(),
+        is_harmful: sample.kind.is_some(),
+    };
+    let tools = samples.chunk_by(|a, b| a.capture.tool() == b.capture.tool());
+    let tools = Vec::from_iter(tools.map(|samples| Vec::from_iter(samples.iter().map(score))));
+    let unseen_auc = auc(tools.concat()).context("no label matches its fixture")?;
     let model = Model {
         features: features::names(),
-        calibration: calibrate(&outcomes[&chosen]),
-        scorer: fit_forms(examples.iter())[&chosen].clone(),
+        unseen_auc,
+        calibration: Curve::fit(&tools.concat()),
+        trees: Trees::fit(&Vec::from_iter(&examples)),
     };
-    let (captures, validation_pairs) = (captures.len(), samples.len());
-    Ok((model, Choice { captures, validation_pairs, validation_auc: figures, chosen }))
+    let training = Training {
+        captures: captures.len(),
+        validation_pairs: samples.len(),
+        validation_auc: [(FORM, unseen_auc)].into(),
+        validation_auc_interval: auc_interval(&tools),
+        chosen: FORM,
+    };
+    Ok((model, training))
 }
 
-impl fmt::Display for Choice {
+impl fmt::Display for Training {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "AUC on {} validation pairs", self.validation_pairs)?;
-        for (form, auc) in &self.validation_auc {
-            writeln!(out, "  {auc:.3}  {form:?}")?;
+        let (auc, pairs) = (self.validation_auc[FORM], self.validation_pairs);
+        write!(out, "AUC {auc:.3} on {pairs} pairs of tools that were left out")?;
+        if let Some([low, high]) = self.validation_auc_interval {
+            write!(out, " (95%: {low:.3} to {high:.3})")?;
         }
-        writeln!(out, "Trained {:?} on {} captures", self.chosen, self.captures)
+        writeln!(out, "\nTrained on all {} captures", self.captures)
     }
-}
-
-fn fit_forms<'a>(examples: impl Iterator<Item = &'a Example<'a>>) -> BTreeMap<Form, Scorer> {
-    let examples = Vec::from_iter(examples);
-    let (wording, trees) = (Wording::fit(&examples), Trees::fit(&examples));
-    BTreeMap::from([
-        (Form::Wording, Scorer { wording: wording.clone(), ..Scorer::default() }),
-        (Form::Trees, Scorer { trees: trees.clone(), ..Scorer::default() }),
-        (Form::TreesAndWording, Scorer { wording, trees }),
-    ])
-}
-
-fn calibrate(outcomes: &[Scored]) -> [f32; 2] {
-    let point = |it: &Scored| Point {
-        inputs: vec![(0, 1.0), (1, it.score as f32)],
-        is_harmful: it.is_harmful,
-        weight: 1.0,
-    };
-    let weights = logistic::fit(&Vec::from_iter(outcomes.iter().map(point)), 2, 0.0);
-    [weights[0], weights[1]]
 }
 
 #[cfg(test)]
@@ -107,30 +70,26 @@ mod tests {
     use super::*;
     use crate::judge::plant::tests::capture;
 
-    fn trained(held_out_raw: &str) -> Model {
+    /// The labelled tool prints `filler`, which its recorded view drops.
+    fn trained(filler: &str) -> Model {
         let of_tool = |tool| {
             let view = format!("{tool}.c:3: error: no such name\n");
-            capture(
-                &format!("{tool}/a"),
-                &format!("Fetching {tool}...\n{view}Leaving {tool}...\n"),
-                &view,
-            )
+            let filler = if tool == "labelled" { filler } else { "Fetching the index..." };
+            capture(&format!("{tool}/a"), &format!("{filler}\n{view}Leaving {tool}...\n"), &view)
         };
-        let mut captures = Vec::from(["one", "two", "three", "four"].map(of_tool));
-        captures.push(capture("unseen/a", held_out_raw, "kept\n"));
-        let labels = |name| {
-            Labels::parse(&format!("['{name}/a']\nerror = ['error: no such name']")).unwrap()
-        };
-        train(captures, &labels("four"), &labels("unseen")).unwrap().0
+        let labels = Labels::parse("['labelled/a']\nerror = ['error: no such name']").unwrap();
+        train(&["labelled", "one", "two", "three"].map(of_tool), &labels).unwrap().0
     }
 
     #[test]
-    fn training_learns_repeats_itself_and_is_blind_to_held_out_tools() {
-        let [model, again] = ["kept\nthis\n", "error: that\nkept\n"].map(trained);
-        assert_eq!(serde_json::to_string(&model).unwrap(), serde_json::to_string(&again).unwrap());
+    fn training_learns_repeats_itself_and_ships_what_the_labelled_tools_taught() {
+        let models = ["Fetching x...", "Fetching x...", "lamp 7 is warm"].map(trained);
+        let [first, again, other] =
+            models.each_ref().map(|it| serde_json::to_string(&it.trees).unwrap());
+        assert!(first == again && first != other);
         let new = capture("new/a", "Fetching x...\nx.c:9: error: no such type\n", "");
         let [fair, harmful] = ["x.c:9: error: no such type\n", "Fetching x...\n"]
-            .map(|it| model.judge(&new.with(it)));
+            .map(|it| models[0].judge(&new.with(it)));
         assert!(fair.probability < 0.5 && harmful.probability > 0.5, "{fair:?} {harmful:?}");
     }
 

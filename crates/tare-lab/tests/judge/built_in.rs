@@ -35,18 +35,15 @@ fn verdicts_join_the_reports_once_as_text_and_leave_the_gate_alone() {
 }
 
 #[test]
-fn the_benchmark_needs_no_checkout_and_the_model_beats_size() {
+fn the_benchmark_needs_no_checkout_and_gives_the_figure_for_unseen_tools() {
     let figures = Home::with_cases(&[]).json("--benchmark", "");
     let bins = figures["calibration"]["bins"].as_array().unwrap();
     assert_eq!(
         figures["pairs"],
         bins.iter().map(|bin| bin["pairs"].as_u64().unwrap()).sum::<u64>()
     );
-    // Loose, since the figure moves with the fixtures.
-    assert!(
-        figures["auc"].as_f64().unwrap() > figures["baseline_auc"].as_f64().unwrap() + 0.25,
-        "{figures}"
-    );
+    // This figure is stored with the model, so it does not move with the recorded views.
+    assert!(figures["unseen_auc"].as_f64() > Some(0.8), "{figures}");
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub const FILLERS: [(&str, &str); 11] = [
     ),
     (
         "nought",
-        r"\b0 [A-Za-z]+( out)?|\b[A-Za-z-]+[:=] *0($|[ ,;)])|\b[A-Za-z]+: +(none|\{\}|\[\])",
+        r"\b0 [A-Za-z]+( out)?|\b[A-Za-z-]+([:=] *0($|[ ,;)])| 0($|,))|\b[A-Za-z]+: +(none|\{\}|\[\])",
     ),
     (
         "id",

@@ -19,9 +19,6 @@ use super::loss::{Line, Term, align, share};
 pub struct Features {
     /// Counts from 1.
     pub line: usize,
-    pub text: String,
-    /// The share of its terms that are lost.
-    pub damage: f32,
     pub numbers: Vec<f32>,
 }
 
@@ -29,12 +26,8 @@ pub struct Features {
 pub fn describe(pair: &Pair, lines: &[Line]) -> Vec<Features> {
     let mut all = Vec::new();
     measure(pair, lines, |row, measures| {
-        all.push(Features {
-            line: row.line.number,
-            text: row.line.text.clone(),
-            damage: row.damage,
-            numbers: measures.0.iter().map(|it| it.2).collect(),
-        });
+        let numbers = measures.0.iter().map(|it| it.2).collect();
+        all.push(Features { line: row.line.number, numbers });
     });
     all
 }

@@ -1,13 +1,12 @@
 //! The default judge: scores each lost line, and turns the worst score into a probability.
 
-pub mod logistic;
+pub mod calibration;
 pub mod trees;
-pub mod wording;
 
 use serde::{Deserialize, Serialize};
 
+use self::calibration::Curve;
 use self::trees::Trees;
-use self::wording::Wording;
 use super::features::{Features, describe};
 use super::loss::align;
 use super::{Pair, Verdict};
@@ -15,8 +14,6 @@ use crate::mask::visible;
 
 /// The score of a pair that loses nothing.
 const NO_LOSS: f32 = -10.0;
-/// The trees know some of what the wording says.
-const WORDING_SHARE: f32 = 0.7;
 
 /// Lost lines to learn from: all of a harmless view, or those that a harmful cut has hit.
 pub struct Example<'a> {
@@ -30,15 +27,9 @@ pub struct Example<'a> {
 pub struct Model {
     /// The features that it was trained on.
     pub features: Vec<String>,
-    /// A pair's log-odds at a score of nought, and their growth with the score.
-    pub calibration: [f32; 2],
-    pub scorer: Scorer,
-}
-
-/// A part that is left at its default adds nothing.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Scorer {
-    pub wording: Wording,
+    /// The AUC on the labelled tools of a model that was trained in the same way without them.
+    pub unseen_auc: f64,
+    pub calibration: Curve,
     pub trees: Trees,
 }
 
@@ -48,27 +39,21 @@ impl Model {
     }
 
     pub fn judge(&self, pair: &Pair) -> Verdict {
-        let ranked = self.scorer.rank(&describe(pair, &align(pair.raw, pair.view)));
-        let [base, growth] = self.calibration;
+        let ranked = rank(&self.trees, pair);
         Verdict::new(
-            sigmoid(base + growth * worst(&ranked)).into(),
+            self.calibration.probability(worst(&ranked)).into(),
             ranked.iter().map(|(line, _)| *line),
             &Vec::from_iter(visible(pair.raw).lines().map(str::to_owned)),
         )
     }
 }
 
-impl Scorer {
-    /// The number and the score of each line, the most missed first.
-    pub fn rank(&self, lines: &[Features]) -> Vec<(usize, f32)> {
-        let score = |line: &Features| {
-            let wording = self.wording.score(&line.text) * line.damage.sqrt();
-            (line.line, self.trees.score(&line.numbers) + WORDING_SHARE * wording)
-        };
-        let mut ranked = Vec::from_iter(lines.iter().map(score));
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked
-    }
+/// The number and the score of each lost line, the most missed first.
+pub fn rank(trees: &Trees, pair: &Pair) -> Vec<(usize, f32)> {
+    let lines = describe(pair, &align(pair.raw, pair.view));
+    let mut ranked = Vec::from_iter(lines.iter().map(|it| (it.line, trees.score(&it.numbers))));
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked
 }
 
 /// A view is as bad as its worst loss, so that many harmless ones add up to nothing.

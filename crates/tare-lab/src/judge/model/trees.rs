@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Example, rounded, sigmoid};
 
-const TREES: usize = 400;
+const TREES: usize = 150;
 const DEPTH: usize = 8;
-const STEP: f32 = 0.05;
+const STEP: f32 = 0.12;
 /// Shrinks leaves that hold little weight.
 const SMOOTHING: f32 = 20.0;
 /// A split that lowers the loss by less is not worth its place in the model's file.
@@ -14,10 +14,10 @@ const LEAST_GAIN: f32 = 1.5;
 /// A line with less of its example's blame is left out of a tree, which saves most of the time.
 const LEAST_BLAME: f32 = 0.01;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Trees(Vec<Tree>);
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Tree {
     Leaf(f32),
