@@ -4,21 +4,10 @@ use tare_shell::{CommandLine, Invocation, Pipeline};
 
 use crate::file_text::{self, Extent};
 use crate::line::{Fate, Line};
+use crate::readers::is_reader;
 use crate::signatures;
+use crate::source::{is_plain, source_and_trimmers};
 use crate::tools::{Launcher, Tool, named_by};
-
-/// In a pipeline, these pass on some of the producer's lines in the producer's format.
-const TRIMMERS: &[&str] = &[
-    "awk", "cat", "cut", "egrep", "fgrep", "grep", "head", "less", "more", "rg", "sed", "sort",
-    "strings", "tail", "tee", "tr", "uniq",
-];
-
-/// These print little, and never another tool's format.
-const PLAIN: &[&str] = &[
-    "[", "basename", "chmod", "cp", "date", "dirname", "echo", "false", "kill", "ln", "mkdir",
-    "mv", "printf", "pwd", "realpath", "rm", "sed", "sleep", "test", "touch", "true", "wc",
-    "which",
-];
 
 pub(crate) struct Chosen {
     pub tool: &'static Tool,
@@ -115,22 +104,7 @@ impl Choice {
 pub fn unknown_program(command: &CommandLine) -> Option<&Invocation> {
     let mut sources = command.pipelines.iter().filter_map(source_and_trimmers).map(|split| split.0);
     let last = sources.rfind(|stage| !is_plain(stage))?;
-    (named_by(last).next().is_none() && !file_text::is_reader(last)).then_some(last)
-}
-
-pub(crate) fn is_plain(stage: &Invocation) -> bool {
-    PLAIN.contains(&stage.program.as_str())
-}
-
-/// The stage whose format the pipeline's output has, and the stages after it.
-pub(crate) fn source_and_trimmers(pipeline: &Pipeline) -> Option<(&Invocation, &[Invocation])> {
-    // Behind `xargs`, a `cat` reads files and a `grep` searches them.
-    let is_trimmer = |stage: &Invocation| {
-        TRIMMERS.contains(&stage.program.as_str())
-            && !stage.prefixes.iter().any(|prefix| prefix.program == "xargs")
-    };
-    let source = pipeline.stages.iter().rposition(|stage| !is_trimmer(stage)).unwrap_or(0);
-    pipeline.stages[source..].split_first()
+    (named_by(last).next().is_none() && !is_reader(last)).then_some(last)
 }
 
 fn selects_lines(stage: &Invocation) -> bool {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use tare_shell::{CommandLine, Invocation, Pipeline};
 
-use super::readers::{names_a_reader, prints_file_text};
+use super::prints_file_text;
+use crate::readers::names_a_reader;
 
 /// Where a piece stands in the whole output.
 #[derive(Clone, Copy)]

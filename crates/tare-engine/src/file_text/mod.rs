@@ -4,8 +4,8 @@
 //! text can show that it is no file's. Only the line can: by running no reader, by echoing a heading
 //! between the reader and the rest, or by bounding what the reader prints.
 
+mod detect;
 mod extent;
-mod readers;
 
+pub(crate) use detect::prints_file_text;
 pub(crate) use extent::{Extent, Position};
-pub(crate) use readers::{is_given_json, is_reader, prints_file_text, runs_a_reader};

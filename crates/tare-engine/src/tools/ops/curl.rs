@@ -1,8 +1,8 @@
 //! curl's meter, the chatter of `-v`, and JSON bodies.
 
-use crate::file_text;
 use crate::line::{Line, Reason, for_open_runs};
 use crate::pattern::Pattern;
+use crate::readers;
 use crate::shapes::json;
 use crate::tools::Tool;
 
@@ -17,7 +17,7 @@ pub(super) static TOOL: Tool = Tool {
         if context.has_flag(&["-v", "--verbose"]) {
             for_open_runs(lines, cut_handshake);
         }
-        if !context.invocations.is_empty() && !file_text::is_given_json(context.command) {
+        if !context.invocations.is_empty() && !readers::is_given_json(context.command) {
             for_open_runs(lines, json::compact);
         }
     },

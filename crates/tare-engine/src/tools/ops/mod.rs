@@ -31,7 +31,7 @@ mod yamllint;
 use tare_shell::Invocation;
 
 use super::Tool;
-use crate::file_text;
+use crate::readers;
 
 pub(super) static TOOLS: &[&Tool] = &[
     &ansible::TOOL,
@@ -70,5 +70,5 @@ fn runs_a_program(invocation: &Invocation) -> bool {
 
 /// Whether that program prints a file, as in `docker exec web cat app.py`.
 fn runs_a_reader(invocation: &Invocation) -> bool {
-    runs_a_program(invocation) && file_text::runs_a_reader(invocation)
+    runs_a_program(invocation) && readers::runs_a_reader(invocation)
 }

@@ -1,7 +1,7 @@
 //! JSON, tables and logs from programs that tare does not know.
 
-use crate::file_text;
 use crate::line::for_open_runs;
+use crate::readers;
 use crate::shapes::{json, logs, routine, table};
 use crate::tools::{Tool, Turn};
 
@@ -25,7 +25,7 @@ pub(super) static TOOL: Tool = Tool {
     filter: |lines, context| {
         // A short document may be there to show its layout, as when a serialiser is tried out.
         const LEAST_JSON_LINES: usize = 16;
-        if !file_text::is_given_json(context.command) {
+        if !readers::is_given_json(context.command) {
             json::compact_documents(lines, LEAST_JSON_LINES);
         }
         // A table in plain ASCII is cheap, and is often a file format that the script is about.

@@ -1,7 +1,7 @@
 //! ssh's own remarks, around the output of what it runs.
 
-use crate::file_text;
 use crate::pattern::Pattern;
+use crate::readers;
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -10,7 +10,7 @@ pub(super) static TOOL: Tool = Tool {
     commands: &["ssh"],
     runs_others: true,
     turn: Turn::First,
-    prints_file_text: file_text::runs_a_reader,
+    prints_file_text: readers::runs_a_reader,
     filter: |lines, _| {
         lines.iter().filter(|line| REMARK.matches(line.text())).for_each(|line| line.noise());
     },
