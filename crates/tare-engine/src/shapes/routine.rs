@@ -21,7 +21,7 @@ const RARE_USES: usize = 5;
 /// The level stands near the start. Further on, the word is part of a message.
 const LEVEL_WITHIN: usize = 64;
 
-struct Entry<'a> {
+struct RoutineLine<'a> {
     line: Line<'a>,
     /// The words after the level that hold a digit.
     figures: Vec<&'a str>,
@@ -33,7 +33,7 @@ pub(crate) fn cut(lines: &[Line], context: &Context) {
     if lines.len() < LEAST_COPIES || is_searched() {
         return;
     }
-    let mut messages = FxHashMap::<Vec<&str>, Vec<Entry>>::default();
+    let mut messages = FxHashMap::<Vec<&str>, Vec<RoutineLine>>::default();
     for (at, &line) in lines.iter().enumerate() {
         // A line that goes on below, or that leads up to an error, is no routine.
         let matters = |next: &Line| next.indent() > line.indent() || signal::is_error(next.text());
@@ -42,7 +42,7 @@ pub(crate) fn cut(lines: &[Line], context: &Context) {
             let (figures, mut wording): (Vec<_>, Vec<_>) = words(message).partition(has_digit);
             // Before the level stand the time and the source.
             wording.extend(words(before).filter(|word| !has_digit(word)));
-            messages.entry(wording).or_default().push(Entry { line, figures });
+            messages.entry(wording).or_default().push(RoutineLine { line, figures });
         }
     }
     for entries in messages.values().filter(|entries| entries.len() >= LEAST_COPIES) {
@@ -68,7 +68,7 @@ fn has_digit(word: &&str) -> bool {
 }
 
 /// The first and the last, the first with each code, and those with a figure's extremes.
-fn notable(entries: &[Entry]) -> FxHashSet<usize> {
+fn notable(entries: &[RoutineLine]) -> FxHashSet<usize> {
     let mut notable = FxHashSet::from_iter([0, entries.len() - 1]);
     let mut columns = Vec::<Vec<(usize, &str)>>::new();
     for (at, entry) in entries.iter().enumerate() {
