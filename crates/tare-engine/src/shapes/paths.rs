@@ -132,13 +132,13 @@ pub(crate) fn gather<'a>(
 }
 
 /// A line that says something about a path, such as `12 src/main.rs`.
-pub(crate) struct Row<'a> {
+pub(crate) struct PathLine<'a> {
     pub before: Cow<'a, str>,
     pub path: &'a str,
     pub after: Cow<'a, str>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> PathLine<'a> {
     pub fn new(
         before: impl Into<Cow<'a, str>>,
         path: &'a str,
@@ -149,10 +149,10 @@ impl<'a> Row<'a> {
 }
 
 /// Shrinks each run of lines that `parse` takes for rows.
-pub(crate) fn shrink_rows<'a>(lines: &[Line<'a>], parse: impl Fn(&'a str) -> Option<Row<'a>>) {
+pub(crate) fn shrink_rows<'a>(lines: &[Line<'a>], parse: impl Fn(&'a str) -> Option<PathLine<'a>>) {
     let mut rest = lines;
     while !rest.is_empty() {
-        let rows: Vec<Row> = rest.iter().map_while(|line| parse(line.text())).collect();
+        let rows: Vec<PathLine> = rest.iter().map_while(|line| parse(line.text())).collect();
         let (run, later) = rest.split_at(rows.len());
         if run.len() > 1 {
             replace(run, &table(rows));
@@ -162,11 +162,11 @@ pub(crate) fn shrink_rows<'a>(lines: &[Line<'a>], parse: impl Fn(&'a str) -> Opt
 }
 
 /// One row to a line, under folders if that is clearly cheaper than whole paths.
-pub(crate) fn table(rows: Vec<Row>) -> String {
+pub(crate) fn table(rows: Vec<PathLine>) -> String {
     let whole: Vec<_> =
         rows.iter().map(|row| [&row.before, row.path, &row.after].concat()).collect();
     let mut root = Folder::default();
-    for Row { before, path, after } in rows {
+    for PathLine { before, path, after } in rows {
         let (folder, name) = split(path);
         root.insert(folder, Leaf { before, name, after });
     }

@@ -1,6 +1,6 @@
 //! du's sizes.
 
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -12,8 +12,8 @@ pub(super) static TOOL: Tool = Tool {
     ..Tool::USUAL
 };
 
-pub(super) fn row(text: &str) -> Option<Row<'_>> {
+pub(super) fn row(text: &str) -> Option<PathLine<'_>> {
     let (size, path) = text.trim_ascii_start().split_once('\t')?;
     let is_size = size.starts_with(|c: char| c.is_ascii_digit()) && !size.contains(' ');
-    (is_size && !path.contains('\t')).then(|| Row::new(format!("{size} "), path, ""))
+    (is_size && !path.contains('\t')).then(|| PathLine::new(format!("{size} "), path, ""))
 }

@@ -5,7 +5,7 @@ use tare_shell::Invocation;
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::shapes::matches::{self, Format};
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -61,7 +61,7 @@ pub(super) fn shrink_results(lines: &[Line], context: &Context) {
     matches::shrink(lines, Format { has_context, needs_numbers: false });
 }
 
-fn count(text: &str) -> Option<Row<'_>> {
+fn count(text: &str) -> Option<PathLine<'_>> {
     let (path, count) = text.split_at_checked(text.rfind(':')?)?;
-    count.get(1..)?.parse::<u64>().is_ok().then(|| Row::new("", path, count))
+    count.get(1..)?.parse::<u64>().is_ok().then(|| PathLine::new("", path, count))
 }

@@ -6,7 +6,7 @@ use super::ls;
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::pattern::Pattern;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::shapes::table;
 use crate::tools::{Tool, Turn};
 
@@ -45,8 +45,8 @@ fn has_option(tar: &Invocation, short: &str, long: &str) -> bool {
     tar.has_flag(&[short, long]) || bundle.is_some_and(|it| it.contains(short.trim_matches('-')))
 }
 
-fn long_row(text: &str) -> Option<Row<'_>> {
+fn long_row(text: &str) -> Option<PathLine<'_>> {
     static ROW: Pattern = Pattern::new(r"^([-dl]\S{9} \S+/\S+ +\d+ [\d-]{10} [\d:]+) (\S.*)$");
     let [facts, path] = ROW.groups(text)?;
-    Some(Row::new(table::unpadded(facts) + " ", path, ""))
+    Some(PathLine::new(table::unpadded(facts) + " ", path, ""))
 }

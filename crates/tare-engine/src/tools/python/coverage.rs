@@ -2,7 +2,7 @@
 
 use crate::filter::Context;
 use crate::line::Line;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::shapes::table::unpadded;
 use crate::tools::Tool;
 
@@ -31,9 +31,9 @@ fn filter(lines: &[Line], _: &Context) {
     }
 }
 
-fn row(text: &str) -> Option<Row<'_>> {
+fn row(text: &str) -> Option<PathLine<'_>> {
     let (path, figures) = text.split_once("  ")?;
     let is_row = figures.trim_ascii_start().starts_with(|c: char| c.is_ascii_digit())
         && figures.contains('%');
-    is_row.then(|| Row::new("", path, format!(" {}", unpadded(figures))))
+    is_row.then(|| PathLine::new("", path, format!(" {}", unpadded(figures))))
 }

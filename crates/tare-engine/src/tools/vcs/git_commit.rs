@@ -2,7 +2,7 @@
 
 use crate::filter::Context;
 use crate::line::Line;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -35,7 +35,7 @@ fn filter(lines: &[Line], _: &Context) {
                 Some((" create", path)) => created.push(path),
                 Some((" delete", path)) => deleted.push(path),
                 _ => match line.text().strip_prefix(" rename ") {
-                    Some(change) => renamed.push(Row::new("", change, "")),
+                    Some(change) => renamed.push(PathLine::new("", change, "")),
                     None => text.push(line.text().to_owned()),
                 },
             }

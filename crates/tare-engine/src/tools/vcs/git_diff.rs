@@ -4,7 +4,7 @@ use super::shows_a_file;
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::shapes::diff;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -46,21 +46,21 @@ fn filter(lines: &[Line], context: &Context) {
 }
 
 /// ` src/a.rs   |  4 ++--`
-fn stat_row(text: &str) -> Option<Row<'_>> {
+fn stat_row(text: &str) -> Option<PathLine<'_>> {
     let (path, change) = text.strip_prefix(' ')?.rsplit_once(" | ")?;
     let change = change.trim_ascii();
     let (count, bar) = change.split_once(' ').unwrap_or((change, ""));
     let is_change =
         count == "Bin" || (count.parse::<u32>().is_ok() && bar.bytes().all(|b| b"+-".contains(&b)));
     (is_change && !path.starts_with([' ', '\t']))
-        .then(|| Row::new("", path.trim_ascii_end(), format!(" {change}")))
+        .then(|| PathLine::new("", path.trim_ascii_end(), format!(" {change}")))
 }
 
 /// `M<tab>src/a.rs`, or `3<tab>1<tab>src/a.rs`. A rename's two paths are left as they are.
-fn tabbed_row(text: &str) -> Option<Row<'_>> {
+fn tabbed_row(text: &str) -> Option<PathLine<'_>> {
     let (columns, path) = text.rsplit_once('\t')?;
     let is_status = matches!(columns, "A" | "D" | "M" | "T" | "U");
     let is_counts = columns.contains('\t')
         && columns.bytes().all(|b| b.is_ascii_digit() || b"-\t".contains(&b));
-    (is_status || is_counts).then(|| Row::new(format!("{columns} "), path, ""))
+    (is_status || is_counts).then(|| PathLine::new(format!("{columns} "), path, ""))
 }

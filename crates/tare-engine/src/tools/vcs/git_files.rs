@@ -3,7 +3,7 @@
 use super::short_hash;
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::{Tool, Turn};
 
 pub(super) static TOOL: Tool = Tool {
@@ -27,13 +27,13 @@ fn filter(lines: &[Line], context: &Context) {
 }
 
 /// `100644 blob HASH<tab>path`. The mode of a plain file or a folder goes without saying.
-fn tree_entry(text: &str) -> Option<Row<'_>> {
+fn tree_entry(text: &str) -> Option<PathLine<'_>> {
     let (columns, path) = text.split_once('\t')?;
     let (kind, hash) = columns.rsplit_once(' ')?;
     let hash = short_hash(hash)?;
     Some(match kind {
-        "100644 blob" => Row::new(format!("{hash} "), path, ""),
-        "040000 tree" => Row::new(format!("{hash} "), path, "/"),
-        _ => Row::new(format!("{kind} {hash} "), path, ""),
+        "100644 blob" => PathLine::new(format!("{hash} "), path, ""),
+        "040000 tree" => PathLine::new(format!("{hash} "), path, "/"),
+        _ => PathLine::new(format!("{kind} {hash} "), path, ""),
     })
 }

@@ -3,7 +3,7 @@
 use crate::filter::Context;
 use crate::line::{Line, for_open_runs};
 use crate::shapes::diff;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::tools::Tool;
 
 pub(super) static TOOL: Tool = Tool {
@@ -25,8 +25,8 @@ fn filter(lines: &[Line], context: &Context) {
 }
 
 /// `M src/a.rs`
-fn change(text: &str) -> Option<Row<'_>> {
+fn change(text: &str) -> Option<PathLine<'_>> {
     let (status, path) = text.split_at_checked(2)?;
     (matches!(status, "A " | "D " | "M ") && !path.contains(' '))
-        .then(|| Row::new(status, path, ""))
+        .then(|| PathLine::new(status, path, ""))
 }

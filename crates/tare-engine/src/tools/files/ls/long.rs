@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::line::Line;
-use crate::shapes::paths::{self, Row};
+use crate::shapes::paths::{self, PathLine};
 use crate::shapes::quote;
 
 /// Fewer rows would not pay for the line that says what is usual.
@@ -159,7 +159,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The size and link count of a folder or a symbolic link tell nothing about what it holds.
-    fn row(&self, usual: &Usual) -> Row<'a> {
+    fn row(&self, usual: &Usual) -> PathLine<'a> {
         let (is_folder, is_link) = (self.mode.starts_with('d'), self.mode.starts_with('l'));
         let (path, target) = match self.name.find(" -> ").filter(|_| is_link) {
             Some(arrow) => self.name.split_at(arrow),
@@ -198,8 +198,8 @@ impl<'a> Entry<'a> {
             .for_each(|word| after.extend([" ", word]));
         match needs_quotes {
             // Its folders stay inside the quotes, with it.
-            true => Row::new(before + &quote::escaped(path), "", after),
-            false => Row::new(before, path, after),
+            true => PathLine::new(before + &quote::escaped(path), "", after),
+            false => PathLine::new(before, path, after),
         }
     }
 }
