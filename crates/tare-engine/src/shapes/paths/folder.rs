@@ -20,12 +20,12 @@ pub(super) struct Leaf<'a> {
     pub after: Cow<'a, str>,
 }
 
-enum Entry<'a> {
+enum Child<'a> {
     Leaf(Leaf<'a>),
     Folder(&'a str, Folder<'a>),
 }
 
-impl Entry<'_> {
+impl Child<'_> {
     fn needs_a_heading(&self) -> bool {
         match self {
             Self::Leaf(_) => false,
@@ -37,7 +37,7 @@ impl Entry<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct Folder<'a>(Vec<Entry<'a>>);
+pub(super) struct Folder<'a>(Vec<Child<'a>>);
 
 impl<'a> Folder<'a> {
     pub(super) fn of_names(paths: impl IntoIterator<Item = &'a str>) -> Self {
@@ -51,23 +51,23 @@ impl<'a> Folder<'a> {
     /// A name that follows a folder's row is easily taken to be in that folder.
     pub(super) fn put_names_first(&mut self) {
         for entry in &mut self.0 {
-            if let Entry::Folder(_, inner) = entry {
+            if let Child::Folder(_, inner) = entry {
                 inner.put_names_first();
             }
         }
-        self.0.sort_by_cached_key(Entry::needs_a_heading);
+        self.0.sort_by_cached_key(Child::needs_a_heading);
     }
 
     /// Only the latest folder is entered again, which keeps the order.
     pub(super) fn insert(&mut self, folder: &'a str, leaf: Leaf<'a>) {
-        let Some(slash) = folder.find('/') else { return self.0.push(Entry::Leaf(leaf)) };
+        let Some(slash) = folder.find('/') else { return self.0.push(Child::Leaf(leaf)) };
         let (name, below) = folder.split_at(slash + 1);
         match self.0.last_mut() {
-            Some(Entry::Folder(latest, inner)) if *latest == name => inner.insert(below, leaf),
+            Some(Child::Folder(latest, inner)) if *latest == name => inner.insert(below, leaf),
             _ => {
                 let mut inner = Self::default();
                 inner.insert(below, leaf);
-                self.0.push(Entry::Folder(name, inner));
+                self.0.push(Child::Folder(name, inner));
             }
         }
     }
@@ -92,15 +92,15 @@ impl Writer {
         for mut entry in &folder.0 {
             path.clear();
             // A folder with one entry shares that entry's line.
-            while let Entry::Folder(name, Folder(entries)) = entry
+            while let Child::Folder(name, Folder(entries)) = entry
                 && let [only] = entries.as_slice()
             {
                 path.push_str(name);
                 entry = only;
             }
             match entry {
-                Entry::Leaf(leaf) => self.leaf(&path, leaf, depth),
-                Entry::Folder(name, inner) => {
+                Child::Leaf(leaf) => self.leaf(&path, leaf, depth),
+                Child::Folder(name, inner) => {
                     self.start_line(depth);
                     self.name(&path, name);
                     self.text.push(':');
