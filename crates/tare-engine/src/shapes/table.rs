@@ -12,7 +12,7 @@ const MOST_COLUMNS: usize = 64;
 const LEAST_LINK_PREFIX: usize = 20;
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
-type Row<'a> = (Line<'a>, Vec<&'a str>);
+type TableLine<'a> = (Line<'a>, Vec<&'a str>);
 
 /// Tables drawn with rules and bars, as database shells and `rich` draw them.
 pub(crate) fn shrink_boxed(lines: &[Line]) {
@@ -30,12 +30,13 @@ pub(crate) fn shrink_boxed_with_margin(lines: &[Line], margin: usize) {
         let joints = joints(block[rule]);
         let (rules, rows): (Vec<Line>, Vec<Line>) =
             block.iter().partition(|line| is_rule(line.text()));
-        let mut rows: Vec<Row> = rows
+        let mut rows: Vec<TableLine> = rows
             .iter()
             .filter_map(|&line| Some((line, cells_between(line.text(), &joints)?)))
             .collect();
         // psql ends a cell's line with `+` where the cell runs on, and then its spaces are content.
-        let runs_on = |(_, cells): &Row| cells.iter().any(|cell| cell.trim_end().ends_with('+'));
+        let runs_on =
+            |(_, cells): &TableLine| cells.iter().any(|cell| cell.trim_end().ends_with('+'));
         if rows.len() < 2 || rows.iter().any(runs_on) {
             continue;
         }
@@ -99,11 +100,12 @@ pub(crate) fn shrink_words(lines: &[Line], key: &str) {
 
 /// Rows parted by tabs, with no header, as `gh` prints them to a pipe.
 pub(crate) fn shrink_tabbed(lines: &[Line]) {
-    let mut rows: Vec<Row> =
+    let mut rows: Vec<TableLine> =
         lines.iter().map(|&line| (line, line.text().split('\t').collect())).collect();
-    let is_row = |(line, cells): &Row| cells.len() >= 4 && line.indent() == 0;
+    let is_row = |(line, cells): &TableLine| cells.len() >= 4 && line.indent() == 0;
     // An empty last cell is often trimmed away with its tab.
-    let is_alike = |a: &Row, b: &Row| is_row(a) && is_row(b) && a.1.len().abs_diff(b.1.len()) <= 1;
+    let is_alike =
+        |a: &TableLine, b: &TableLine| is_row(a) && is_row(b) && a.1.len().abs_diff(b.1.len()) <= 1;
     for table in rows.chunk_by_mut(is_alike).filter(|table| table.len() >= LEAST_ROWS) {
         let widths = || table.iter().map(|(_, cells)| cells.len());
         if let Some(width) = widths().max().filter(|width| widths().min() >= Some(width - 1)) {
@@ -169,7 +171,7 @@ fn for_tables<'a, Layout>(
 }
 
 /// Takes the padding off each cell, and leaves any spaces that its value starts with.
-fn unpad_cells(rows: &mut [Row], header_rows: usize, margin: usize, is_last_padded: bool) {
+fn unpad_cells(rows: &mut [TableLine], header_rows: usize, margin: usize, is_last_padded: bool) {
     let width = rows[0].1.len();
     let (header, body) = rows.split_at_mut(header_rows);
     header.iter_mut().flat_map(|(_, cells)| cells).for_each(|cell| *cell = cell.trim_ascii());
@@ -199,13 +201,13 @@ fn is_right_aligned<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> boo
     })
 }
 
-fn write_plainly(rows: &[Row], separator: &str) {
+fn write_plainly(rows: &[TableLine], separator: &str) {
     for (line, cells) in rows {
         line.reshape(cells.join(separator).trim_end_matches('\t'));
     }
 }
 
-fn write(rows: &[Row], has_header: bool, separator: &str) {
+fn write(rows: &[TableLine], has_header: bool, separator: &str) {
     let body = &rows[usize::from(has_header)..];
     if has_header {
         // A row that looks like a lesser heading must not end the table.
@@ -215,7 +217,7 @@ fn write(rows: &[Row], has_header: bool, separator: &str) {
         return write_plainly(rows, separator);
     }
     let mut shared = Vec::new();
-    let mut left: Vec<Row> = rows.iter().map(|(line, _)| (*line, Vec::new())).collect();
+    let mut left: Vec<TableLine> = rows.iter().map(|(line, _)| (*line, Vec::new())).collect();
     let mut link_prefix = None;
     let has_mark = rows.iter().any(|(line, _)| line.text().contains("…/"));
     for (column, name) in rows[0].1.iter().enumerate() {
