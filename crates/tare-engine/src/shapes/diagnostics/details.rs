@@ -18,13 +18,13 @@ pub(super) enum Detail<'a> {
 }
 
 /// A line with a gutter, such as `12 | code` or `   | ^^^ label`.
-struct Row<'a> {
+struct GutterLine<'a> {
     number: &'a str,
     sign: char,
     body: &'a str,
 }
 
-impl<'a> Row<'a> {
+impl<'a> GutterLine<'a> {
     fn read(text: &'a str) -> Option<Self> {
         let text = text.trim_ascii_start();
         let (number, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
@@ -80,8 +80,8 @@ impl<'a> Reader<'a> {
         let line = lines.first()?;
         let text = line.text();
         let text_at = |index: usize| lines.get(index).map_or("", |line| line.text());
-        if let Some(row) = Row::read(text).filter(|_| !is_carets(text_at(1))) {
-            self.take_row(&row, Row::read(text_at(1)));
+        if let Some(row) = GutterLine::read(text).filter(|_| !is_carets(text_at(1))) {
+            self.take_row(&row, GutterLine::read(text_at(1)));
             return Some(1);
         }
         // tsc leaves a blank line above the source.
@@ -110,9 +110,9 @@ impl<'a> Reader<'a> {
         Some(1)
     }
 
-    fn take_row(&mut self, row: &Row<'a>, next: Option<Row<'a>>) {
+    fn take_row(&mut self, row: &GutterLine<'a>, next: Option<GutterLine<'a>>) {
         self.is_framed = true;
-        let Row { number, mut sign, body: code } = *row;
+        let GutterLine { number, mut sign, body: code } = *row;
         if number.is_empty() {
             let label = row.label();
             if !self.repeats_message(label) {
@@ -128,8 +128,9 @@ impl<'a> Reader<'a> {
                 sign = '~';
             }
         }
-        let is_rewritten =
-            |next: &Row| next.number.is_empty() && next.body.trim_ascii().starts_with(['+', '~']);
+        let is_rewritten = |next: &GutterLine| {
+            next.number.is_empty() && next.body.trim_ascii().starts_with(['+', '~'])
+        };
         if self.is_suggesting && sign == '|' && next.as_ref().is_some_and(is_rewritten) {
             sign = '~';
         }
