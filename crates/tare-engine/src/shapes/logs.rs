@@ -55,18 +55,19 @@ pub(crate) fn shrink_levelled(lines: &[Line]) {
     shrink_where(lines, |entry| LEVELS.iter().any(|level| entry.message.contains(level)));
 }
 
-fn shrink_where(lines: &[Line], is_logged: fn(&Entry) -> bool) {
-    let entries: Vec<_> = lines.iter().map(|&line| Entry::read(line).filter(is_logged)).collect();
-    let dated: Vec<&Entry> = entries.iter().flatten().collect();
+fn shrink_where(lines: &[Line], is_logged: fn(&StampedLine) -> bool) {
+    let entries: Vec<_> =
+        lines.iter().map(|&line| StampedLine::read(line).filter(is_logged)).collect();
+    let dated: Vec<&StampedLine> = entries.iter().flatten().collect();
     // Under one heading, a line that kept its own date would still read right.
     for day in dated.chunk_by(|a, b| a.date == b.date).filter(|day| day.len() >= LEAST_DATED_LINES)
     {
         day[0].line.head_with(format_args!("[{}]", day[0].date));
-        for Entry { line, opening, time, message, .. } in day {
+        for StampedLine { line, opening, time, message, .. } in day {
             line.reshape(format_args!("{opening}{time}{message}"));
         }
     }
-    let is_alike = |a: &Option<Entry>, b: &Option<Entry>| matches!((a, b), (Some(a), Some(b)) if (a.date, a.message) == (b.date, b.message));
+    let is_alike = |a: &Option<StampedLine>, b: &Option<StampedLine>| matches!((a, b), (Some(a), Some(b)) if (a.date, a.message) == (b.date, b.message));
     for run in entries.chunk_by(is_alike) {
         if let [_, middle @ .., _] = run {
             middle.iter().flatten().for_each(|entry| entry.line.cut(&LATER_COPIES));
@@ -75,7 +76,7 @@ fn shrink_where(lines: &[Line], is_logged: fn(&Entry) -> bool) {
 }
 
 /// A line that starts with a timestamp.
-struct Entry<'a> {
+struct StampedLine<'a> {
     line: Line<'a>,
     /// The bracket before the date, if there is one.
     opening: &'a str,
@@ -84,7 +85,7 @@ struct Entry<'a> {
     message: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> StampedLine<'a> {
     fn read(line: Line<'a>) -> Option<Self> {
         static TIMESTAMP: Pattern = Pattern::new(
             r"^(\[?)(\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2} [ \d]\d)[T ](\d\d:\d\d:\d\d(?:[.,]\d+)?)",
