@@ -249,7 +249,7 @@ impl Fitter {
     }
 
     fn sent_rows(&self) -> usize {
-        let is_sent = |row: &&outline::Row| {
+        let is_sent = |row: &&outline::Segment| {
             row.kind != outline::Kind::Gone && row.end as usize <= self.sent_bytes
         };
         self.outline.rows.iter().take_while(is_sent).count()

@@ -7,7 +7,7 @@ use crate::signal::Severity;
 
 /// A line, or a part of one that is long or holds several blocks.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct Segment {
     pub start: u32,
     pub end: u32,
     /// The nearest row that must be shown for this one to be read right.
@@ -54,7 +54,7 @@ pub(super) struct FoldNote {
 #[derive(Default)]
 pub(super) struct Outline {
     pub text: Vec<u8>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Segment>,
     pub findings: Vec<Finding>,
     pub notes: Vec<FoldNote>,
     gaps: Vec<Gap>,
@@ -63,8 +63,8 @@ pub(super) struct Outline {
 impl Outline {
     pub fn bytes(&self, row: usize) -> &[u8] {
         match self.rows[row] {
-            Row { kind: Kind::Gone, .. } => &[],
-            Row { start, end, .. } => &self.text[start as usize..end as usize],
+            Segment { kind: Kind::Gone, .. } => &[],
+            Segment { start, end, .. } => &self.text[start as usize..end as usize],
         }
     }
 
@@ -78,7 +78,7 @@ impl Outline {
 
     /// The rows that `row` owns, directly or not.
     pub fn block(&self, row: usize) -> Range<usize> {
-        let is_inside = |inner: &&Row| inner.owner.is_some_and(|owner| owner as usize >= row);
+        let is_inside = |inner: &&Segment| inner.owner.is_some_and(|owner| owner as usize >= row);
         row + 1..row + 1 + self.rows[row + 1..].iter().take_while(is_inside).count()
     }
 
@@ -108,7 +108,7 @@ impl Outline {
                 let owner = next_owner.map(|owner| moved[owner as usize]);
                 moved.resize(rows.end, new.rows.len() as u32);
                 let start = new.gaps.len() as u32;
-                new.rows.push(Row { start, end: start, owner, kind: Kind::Gone });
+                new.rows.push(Segment { start, end: start, owner, kind: Kind::Gone });
                 new.gaps.push(self.gap(rows));
                 continue;
             }
@@ -117,7 +117,7 @@ impl Outline {
                 new.text.extend(self.bytes(at));
                 moved.push(new.rows.len() as u32);
                 let owner = row.owner.map(|owner| moved[owner as usize]);
-                new.rows.push(Row { start, end: new.text.len() as u32, owner, ..row });
+                new.rows.push(Segment { start, end: new.text.len() as u32, owner, ..row });
             }
         }
         moved.push(new.rows.len() as u32);

@@ -7,7 +7,7 @@ use memchr::memchr_iter;
 use rustc_hash::FxHasher;
 
 use super::headings;
-use super::outline::{Finding, FoldNote, Kind, Outline, Row};
+use super::outline::{Finding, FoldNote, Kind, Outline, Segment};
 use crate::block::{Draft, Level, Mark};
 use crate::render::NOTE_START;
 use crate::signal::{self, Severity};
@@ -151,7 +151,7 @@ impl Reader {
         if let Some(depth) = depth.filter(|_| self.open.len() < DEEPEST) {
             self.open.push((depth, index as u32));
         }
-        outline.rows.push(Row { start: span.start as u32, end: span.end as u32, owner, kind });
+        outline.rows.push(Segment { start: span.start as u32, end: span.end as u32, owner, kind });
         if level == Some(Level::Diagnostic) {
             outline.findings.push(diagnostic(index, line_end, outline));
         }
@@ -282,7 +282,7 @@ impl Reader {
 
 /// A diagnostic's identity includes its heading, which is often its file.
 fn diagnostic(row: usize, line_end: usize, outline: &Outline) -> Finding {
-    let Row { start, owner, .. } = outline.rows[row];
+    let Segment { start, owner, .. } = outline.rows[row];
     let line = &outline.text[start as usize..line_end];
     let (mut identity, mut family) = (FxHasher::default(), FxHasher::default());
     identity.write(owner.map_or(&[], |owner| outline.bytes(owner as usize)));
