@@ -12,7 +12,7 @@ use tare_shell::CommandLine;
 use toml::Spanned;
 
 use self::expression::Expression;
-use self::stages::{Entry, Outcome};
+use self::stages::{Outcome, Survivor};
 use crate::filter::{Context, Filter};
 use crate::line::{Line, Reason};
 use crate::verify::Check;
@@ -199,11 +199,13 @@ impl Rule {
     }
 }
 
-fn mark_entry(entry: &Entry, lines: &[Line]) {
+fn mark_entry(entry: &Survivor, lines: &[Line]) {
     match entry {
-        Entry::Line { index, text } if text == lines[*index].text() => lines[*index].keep(),
-        Entry::Line { index, text } => lines[*index].shorten(text, &PARTS, 1),
-        Entry::Gap { indices, .. } => indices.iter().for_each(|&at| lines[at].cut(&SURPLUS_LINES)),
+        Survivor::Line { index, text } if text == lines[*index].text() => lines[*index].keep(),
+        Survivor::Line { index, text } => lines[*index].shorten(text, &PARTS, 1),
+        Survivor::Gap { indices, .. } => {
+            indices.iter().for_each(|&at| lines[at].cut(&SURPLUS_LINES))
+        }
     }
 }
 

@@ -11,19 +11,19 @@ use crate::clean;
 const ELLIPSIS: &str = "...";
 
 pub(super) enum Outcome<'a> {
-    Lines(Vec<Entry<'a>>),
+    Lines(Vec<Survivor<'a>>),
     /// The filter's author has this to say in place of the output.
     Message(&'a str),
 }
 
-pub(super) enum Entry<'a> {
+pub(super) enum Survivor<'a> {
     /// `index` is the line's place in the input.
     Line { index: usize, text: Cow<'a, str> },
     /// Lines that a limit took. `marker` stands for them in a test's result.
     Gap { indices: Vec<usize>, marker: String },
 }
 
-impl Entry<'_> {
+impl Survivor<'_> {
     fn text(&self) -> &str {
         match self {
             Self::Line { text, .. } => text,
@@ -52,7 +52,7 @@ impl Rule {
     ) -> Result<Outcome<'a>, regex::Error> {
         let entries = lines
             .enumerate()
-            .map(|(index, text)| Ok(Entry::Line { index, text: self.replaced(text)? }));
+            .map(|(index, text)| Ok(Survivor::Line { index, text: self.replaced(text)? }));
         let mut entries = entries.collect::<Result<Vec<_>, regex::Error>>()?;
         if may_sum_up && let Some(message) = self.shortcut(&entries)? {
             return Ok(Outcome::Message(message));
@@ -85,7 +85,7 @@ impl Rule {
         Ok(text)
     }
 
-    fn shortcut(&self, entries: &[Entry]) -> Result<Option<&str>, regex::Error> {
+    fn shortcut(&self, entries: &[Survivor]) -> Result<Option<&str>, regex::Error> {
         let whole = std::cell::LazyCell::new(|| joined(entries));
         for shortcut in &self.match_output {
             let unless = shortcut.unless.as_ref().map(Expression::compile).transpose()?;
@@ -98,9 +98,9 @@ impl Rule {
         Ok(None)
     }
 
-    fn limit(&self, entries: &mut Vec<Entry>) {
+    fn limit(&self, entries: &mut Vec<Survivor>) {
         for entry in entries.iter_mut() {
-            if let (Entry::Line { text, .. }, Some(width)) = (entry, self.truncate_lines_at)
+            if let (Survivor::Line { text, .. }, Some(width)) = (entry, self.truncate_lines_at)
                 && text.chars().count() > width
             {
                 let start = text.chars().take(width.saturating_sub(ELLIPSIS.len()));
@@ -117,19 +117,19 @@ impl Rule {
     }
 }
 
-fn make_gap(entries: &mut Vec<Entry>, range: Range<usize>, verb: &str) {
+fn make_gap(entries: &mut Vec<Survivor>, range: Range<usize>, verb: &str) {
     if range.is_empty() {
         return;
     }
     let (start, marker) = (range.start, format!("... ({} lines {verb})", range.len()));
     let indices = entries.drain(range).flat_map(|entry| match entry {
-        Entry::Line { index, .. } => vec![index],
-        Entry::Gap { indices, .. } => indices,
+        Survivor::Line { index, .. } => vec![index],
+        Survivor::Gap { indices, .. } => indices,
     });
-    let gap = Entry::Gap { indices: indices.collect(), marker };
+    let gap = Survivor::Gap { indices: indices.collect(), marker };
     entries.insert(start, gap);
 }
 
-fn joined(entries: &[Entry]) -> String {
-    entries.iter().map(Entry::text).collect::<Vec<_>>().join("\n")
+fn joined(entries: &[Survivor]) -> String {
+    entries.iter().map(Survivor::text).collect::<Vec<_>>().join("\n")
 }
