@@ -27,7 +27,7 @@ const FIRST_FAILURES: usize = 3;
 const LONG_LEAD_IN: usize = 15;
 
 /// One call in a traceback.
-struct Entry<'l, 'a> {
+struct TracebackCall<'l, 'a> {
     lines: &'l [Line<'a>],
     /// `path:line`.
     place: &'a str,
@@ -76,7 +76,7 @@ impl Failures {
     }
 }
 
-impl Entry<'_, '_> {
+impl TracebackCall<'_, '_> {
     fn shrink(&self, lead_in: usize) {
         let raises = self.lines.iter().any(|line| error_text(line.text()).is_some());
         if is_library(self.place) && !raises {
@@ -130,7 +130,7 @@ fn listing<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
     &lines[start.map_or(0, |before| before + 1)..]
 }
 
-fn entries<'l, 'a>(body: &'l [Line<'a>]) -> Vec<Entry<'l, 'a>> {
+fn entries<'l, 'a>(body: &'l [Line<'a>]) -> Vec<TracebackCall<'l, 'a>> {
     let mut entries = Vec::new();
     let (mut start, mut marker, mut at) = (0, None, 0);
     while let Some(line) = body.get(at) {
@@ -140,13 +140,13 @@ fn entries<'l, 'a>(body: &'l [Line<'a>]) -> Vec<Entry<'l, 'a>> {
             marker = Some(at - 1 - start);
         } else if let Some((place, rest)) = location(text) {
             if marker.is_some() && !rest.contains(' ') {
-                entries.push(Entry { lines: &body[start..at], place, marker });
+                entries.push(TracebackCall { lines: &body[start..at], place, marker });
             } else if rest.starts_with("in ") {
                 let first = at - 1;
                 let is_part =
                     |line: &&Line| line.indent() >= 4 || error_text(line.text()).is_some();
                 at += body[at..].iter().take_while(is_part).count();
-                entries.push(Entry { lines: &body[first..at], place, marker: None });
+                entries.push(TracebackCall { lines: &body[first..at], place, marker: None });
             }
             (start, marker) = (at, None);
         } else if text.starts_with("_ _ _")
