@@ -59,14 +59,14 @@ const SET_UP_LINES: &[&str] = &[
 ];
 
 /// A line of the log, taken apart.
-struct Entry<'a> {
+struct JobLine<'a> {
     /// `job<TAB>step`, which only `gh run view` adds.
     source: &'a str,
     clock: &'a str,
     text: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> JobLine<'a> {
     fn read(line: &'a str) -> Option<Self> {
         let mut tabs = memchr::memchr_iter(b'\t', line.as_bytes());
         Self::after("", line).or_else(|| {
@@ -102,7 +102,7 @@ fn shrink(lines: &[Line]) {
     let mut log = Vec::new();
     let mut last_shown: Option<(&str, u32)> = None;
     for &line in lines {
-        let Some(entry) = Entry::read(line.text()) else { continue };
+        let Some(entry) = JobLine::read(line.text()) else { continue };
         let (source, clock, now) = (entry.source, entry.clock, entry.seconds());
         match last_shown {
             Some((same, then)) if same == source && now.abs_diff(then) < CLOCK_SECONDS => {}
