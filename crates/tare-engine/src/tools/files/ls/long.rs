@@ -13,7 +13,7 @@ const LEAST_ROWS: usize = 3;
 /// Mode, links, a spaced owner and group, the size, a full date and the name.
 const MOST_COLUMNS: usize = 12;
 
-struct Entry<'a> {
+struct ListedFile<'a> {
     mode: &'a str,
     links: &'a str,
     owner: &'a str,
@@ -38,9 +38,9 @@ struct Usual<'a> {
 }
 
 pub(in crate::tools::files) fn shrink(lines: &[Line]) {
-    let mut entries: Vec<_> = lines.iter().map(|line| Entry::parse(line.text())).collect();
+    let mut entries: Vec<_> = lines.iter().map(|line| ListedFile::parse(line.text())).collect();
     entries.split_mut(Option::is_none).for_each(unpad_names);
-    let all: Vec<&Entry> = entries.iter().flatten().collect();
+    let all: Vec<&ListedFile> = entries.iter().flatten().collect();
     if all.len() < LEAST_ROWS {
         return;
     }
@@ -71,7 +71,7 @@ pub(in crate::tools::files) fn shrink(lines: &[Line]) {
 }
 
 /// Some languages pad a date. Names start in one column, so only spaces past it are a name's own.
-fn unpad_names(listing: &mut [Option<Entry>]) {
+fn unpad_names(listing: &mut [Option<ListedFile>]) {
     let start = listing.iter().flatten().map(|entry| entry.column).min().unwrap_or(0);
     for entry in listing.iter_mut().flatten() {
         let spaces = entry.name.len() - entry.name.trim_start_matches(' ').len();
@@ -114,7 +114,7 @@ fn is_year(text: &str) -> bool {
     text.len() == 4 && is_digits(text)
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ListedFile<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         let mode = text.split_once(' ').map(|(mode, _)| mode).filter(|mode| is_mode(mode))?;
         let words = text
@@ -205,7 +205,7 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Usual<'a> {
-    fn among(entries: &[&Entry<'a>]) -> Self {
+    fn among(entries: &[&ListedFile<'a>]) -> Self {
         let mode = |kind: char| {
             commonest(entries.iter().map(|entry| entry.mode).filter(|mode| mode.starts_with(kind)))
         };
@@ -240,7 +240,7 @@ mod tests {
     use super::*;
 
     fn columns(text: &str) -> [&str; 5] {
-        let entry = Entry::parse(text).unwrap();
+        let entry = ListedFile::parse(text).unwrap();
         [entry.owner, entry.size, entry.day, entry.time, entry.name]
     }
 
