@@ -14,14 +14,14 @@ pub(super) static CONTEXT: Reason =
 pub(super) const LONGEST_SOURCE: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Row {
+enum ExcerptLine {
     /// `12 | text`, or `> 12 | text` when it is marked.
     Source { is_marked: bool },
     /// Carets under the line above, with no label.
     Underline,
 }
 
-fn row(text: &str) -> Option<Row> {
+fn row(text: &str) -> Option<ExcerptLine> {
     let text = text.trim_ascii();
     let numbered = text.strip_prefix('>').map_or(text, str::trim_ascii_start);
     let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -30,13 +30,13 @@ fn row(text: &str) -> Option<Row> {
         return rest
             .trim_ascii_start()
             .starts_with(['|', '│'])
-            .then_some(Row::Source { is_marked });
+            .then_some(ExcerptLine::Source { is_marked });
     }
     let marks = text.strip_prefix(['|', '│', ':', '·']).unwrap_or(text).trim_ascii_start();
     let is_underline =
         marks.starts_with(['^', '─', '┬']) && marks.chars().all(|c| "^|─┬ ".contains(c));
     // A bare rule of `─` underlines nothing.
-    (is_underline && !text.starts_with('─')).then_some(Row::Underline)
+    (is_underline && !text.starts_with('─')).then_some(ExcerptLine::Underline)
 }
 
 /// Whether `text` is a numbered line of source, or the carets under one.
@@ -48,10 +48,12 @@ pub(super) fn is_row(text: &str) -> bool {
 /// could be anyone's, and stay.
 pub(super) fn cut_context(lines: &[Line]) {
     for excerpt in lines.split(|line| !line.is_open() || !is_row(line.text())) {
-        let rows: Vec<Row> = excerpt.iter().filter_map(|line| row(line.text())).collect();
+        let rows: Vec<ExcerptLine> = excerpt.iter().filter_map(|line| row(line.text())).collect();
         let is_at_fault = |index: usize| match rows[index] {
-            Row::Source { is_marked } => is_marked || rows.get(index + 1) == Some(&Row::Underline),
-            Row::Underline => false,
+            ExcerptLine::Source { is_marked } => {
+                is_marked || rows.get(index + 1) == Some(&ExcerptLine::Underline)
+            }
+            ExcerptLine::Underline => false,
         };
         let Some(fault) = (0..rows.len()).find(|&index| is_at_fault(index)) else { continue };
         let used: FxHashSet<&str> = names(excerpt[fault].text()).collect();
@@ -59,7 +61,7 @@ pub(super) fn cut_context(lines: &[Line]) {
             let explains =
                 index < fault && declared(line.text()).is_some_and(|name| used.contains(name));
             if !(is_at_fault(index) || explains) || line.text().len() > LONGEST_SOURCE {
-                line.cut_items(&CONTEXT, usize::from(rows[index] != Row::Underline));
+                line.cut_items(&CONTEXT, usize::from(rows[index] != ExcerptLine::Underline));
             }
         }
     }
