@@ -22,6 +22,16 @@ const SETTERS: &str =
 /// Programs with nothing to say on stderr, so that `cat > file` is not taken for a file being read.
 const QUIET_ON_STDERR: &str = "awk cat cut echo grep head jq printf sed sort tail tee tr uniq wc";
 
+/// The layers of `argv`, and the programs in the line if it ends in `bash -c`.
+pub(crate) fn programs(argv: &[String]) -> Vec<Invocation> {
+    let mut programs = layers(argv);
+    if let Some(script) = programs.last().and_then(shell_script) {
+        let pipelines = line(script, 0);
+        programs.extend(pipelines.into_iter().flat_map(|pipeline| pipeline.stages));
+    }
+    programs
+}
+
 pub(crate) fn line(line: &str, shells: usize) -> Vec<Pipeline> {
     Script::parse(line).map_or_else(Vec::new, |script| {
         Describer { functions: &script.functions, shells }.list(&script.chains, Streams::default())

@@ -1,7 +1,8 @@
 //! The programs that tare keeps away from.
 
 use crate::Invocation;
-use crate::prefixes::{is_among, layers, programs};
+use crate::describe::programs;
+use crate::prefixes::{is_among, layers};
 use crate::word::assignment;
 
 /// The variables that turn tare off when they are set to anything but `0`.

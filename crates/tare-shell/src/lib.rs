@@ -7,6 +7,7 @@ mod command_line;
 mod describe;
 mod exempt;
 mod grammar;
+mod invocation;
 mod prefixes;
 mod redirect;
 mod rewrite;
@@ -16,7 +17,8 @@ mod syntax;
 mod whole_line;
 mod word;
 
-pub use command_line::{CommandLine, Invocation, Pipeline};
+pub use command_line::CommandLine;
 pub use exempt::{OFF_SWITCHES, is_excluded, is_interactive};
+pub use invocation::{Invocation, Pipeline};
 pub use rewrite::{RewriteOptions, rewrite};
 pub use whole_line::{must_run_bare, opts_out};

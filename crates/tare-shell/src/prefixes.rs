@@ -1,7 +1,7 @@
 //! Sees through programs that only start another, such as `timeout 5`, `uv run` and `python -m`.
 
+use crate::Invocation;
 use crate::word::assignment;
-use crate::{CommandLine, Invocation};
 
 /// How many prefixes may stand before one program.
 const MAX_PREFIXES: usize = 16;
@@ -80,16 +80,6 @@ pub(crate) fn layers(mut argv: &[String]) -> Vec<Invocation> {
         });
     }
     layers
-}
-
-/// The layers of `argv`, and the programs in the line if it ends in `bash -c`.
-pub(crate) fn programs(argv: &[String]) -> Vec<Invocation> {
-    let mut programs = layers(argv);
-    if let Some(script) = programs.last().and_then(shell_script) {
-        let pipelines = CommandLine::parse(script).pipelines;
-        programs.extend(pipelines.into_iter().flat_map(|pipeline| pipeline.stages));
-    }
-    programs
 }
 
 /// The line that `bash -c` and its like are given.

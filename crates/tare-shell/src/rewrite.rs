@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::exempt::{is_exempt, switches_off};
 use crate::grammar::MAX_LINE_BYTES;
+use crate::role::Compound;
 use crate::shell_state::{ShellState, belongs_to_shell, hinders_tare};
-use crate::syntax::{Chain, Compound, Script, Stage};
+use crate::syntax::{Chain, Script, Stage};
 
 /// The longest pipeline that is repeated in `--pipeline`.
 const MAX_PIPELINE_BYTES: usize = 16 * 1024;

@@ -2,7 +2,15 @@
 
 use tree_sitter::Node;
 
-use crate::syntax::Compound;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compound {
+    /// Braces, `if` or `case`.
+    Group,
+    Subshell,
+    Loop,
+    /// A definition, whose body does not run here.
+    Function,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {

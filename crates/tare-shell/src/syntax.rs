@@ -10,7 +10,7 @@ use tree_sitter::Node;
 
 use crate::grammar;
 use crate::redirect::Streams;
-use crate::role::{Role, push_children};
+use crate::role::{Compound, Role, push_children};
 use crate::word::{Word, assignment};
 
 /// How deep compound commands may nest.
@@ -52,16 +52,6 @@ pub(crate) struct Stage {
     pub has_input: bool,
     /// Whether `|&` follows.
     pub pipes_stderr: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Compound {
-    /// Braces, `if` or `case`.
-    Group,
-    Subshell,
-    Loop,
-    /// A definition, whose body does not run here.
-    Function,
 }
 
 impl Script {
