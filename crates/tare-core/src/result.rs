@@ -89,7 +89,7 @@ impl Core {
         };
         let (tool, lossless) = (call.tool.clone(), self.settings.lossless || handle.is_none());
         let settings = Settings { tool, lossless, cap, ..self.settings.clone() };
-        let mut engine = Engine::new(&call.command, handle.as_deref().unwrap_or(""), &settings);
+        let mut engine = Engine::for_call(call, handle.as_deref().unwrap_or(""), &settings);
         let (mut text, mut is_mid_line) = (Vec::new(), false);
         while let bytes @ [.., last] = output.fill_buf().ok()? {
             let count = bytes.len();

@@ -61,6 +61,17 @@ impl Call {
         Self::of_kind(guess_kind(name, input), name, input)
     }
 
+    /// The call that a stored [`command`](Self::command) stands for. Only a document is told from
+    /// a shell line, since the other kinds are filtered as their commands are.
+    pub fn from_stored(line: &str) -> Self {
+        let command = CommandLine::parse(line);
+        let first = command.invocations().next().filter(|it| it.program == DOCUMENT_PREFIX);
+        match first.and_then(|it| it.args.first().cloned()) {
+            Some(tool) => Self { kind: CallKind::Other, tool, ..command.into() },
+            None => command.into(),
+        }
+    }
+
     /// A call of a tool whose kind is known.
     pub fn of_kind(kind: CallKind, name: &str, input: &Value) -> Self {
         let context = CONTEXT_KEYS.iter().filter_map(|key| input[key].as_u64()).max();

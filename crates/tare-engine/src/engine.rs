@@ -4,6 +4,7 @@ use memchr::{memchr_iter, memrchr};
 use tare_shell::CommandLine;
 
 use crate::block::Draft;
+use crate::call::Call;
 use crate::fit::{Fitter, Moment};
 use crate::piece::{Drafter, Piece};
 use crate::report::{Change, Report};
@@ -34,15 +35,7 @@ pub fn view(
     handle: &str,
     settings: &Settings,
 ) -> View {
-    let mut engine = Engine::new(command, handle, settings);
-    let mut text = Vec::new();
-    for chunk in output.chunks(PIECE_BYTES) {
-        engine.feed(chunk);
-        text.append(&mut engine.release_full());
-    }
-    let mut view = engine.finish(exit_code);
-    view.text.splice(..0, text);
-    view
+    Engine::new(command, handle, settings).view_of(output, exit_code)
 }
 
 /// Turns one stream of output into its view, piece by piece.
@@ -68,6 +61,27 @@ impl Engine {
             is_first_piece: true,
             is_mid_line: false,
         }
+    }
+
+    /// Like [`new`](Self::new), for the result of one of an agent's tools. The call's kind decides
+    /// what may be done to it.
+    pub fn for_call(call: &Call, handle: &str, settings: &Settings) -> Self {
+        let settings = Settings { tool: call.tool.clone(), ..settings.clone() };
+        let mut engine = Self::new(&call.command, handle, &settings);
+        engine.drafter.plan.kind = call.kind;
+        engine
+    }
+
+    /// The view of a whole output.
+    pub fn view_of(mut self, output: &[u8], exit_code: Option<i32>) -> View {
+        let mut text = Vec::new();
+        for chunk in output.chunks(PIECE_BYTES) {
+            self.feed(chunk);
+            text.append(&mut self.release_full());
+        }
+        let mut view = self.finish(exit_code);
+        view.text.splice(..0, text);
+        view
     }
 
     /// Holds more output. Call [`release_full`](Self::release_full) whenever it is full.

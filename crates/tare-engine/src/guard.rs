@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use crate::causes::{RESTATED, SAME_CAUSE};
+use crate::document::MARKUP;
 use crate::line::{Fate, Line};
 use crate::signal;
 use crate::tokens::estimate_tokens;
@@ -69,7 +70,7 @@ pub(crate) fn restore_faulty_blocks(lines: &[Line], view: &[u8], checks: Checks)
             Fate::Noise | Fate::Merged => "",
             Fate::Cut { reason, left, .. } => {
                 let is_shown_above =
-                    [&SAME_CAUSE, &RESTATED].iter().any(|it| std::ptr::eq(*it, reason));
+                    [&SAME_CAUSE, &RESTATED, &MARKUP].iter().any(|it| std::ptr::eq(*it, reason));
                 if !checks.forbids_cut_errors
                     || is_shown_above
                     || !(signal::is_error_report(line.text()) || counts_failures(line.text()))

@@ -21,6 +21,7 @@ mod causes;
 mod choose;
 mod clean;
 mod colour;
+mod document;
 mod engine;
 mod file_text;
 mod filter;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use tare_shell::CommandLine;
 
+use crate::call::CallKind;
 use crate::choose::Choice;
-use crate::clean;
 use crate::file_text::Position;
 use crate::filter::{Context, Filter};
 use crate::guard::Objection;
@@ -14,13 +14,15 @@ use crate::line::{Fate, Line, LineArena, Reason, for_open_runs};
 use crate::pipeline::{Stage, StageKind};
 use crate::report::Authorship;
 use crate::settings::Settings;
-use crate::shapes;
+use crate::{clean, document, shapes};
 
 /// What `| grep` picked is never noise: its absence would read as "no match".
 static MATCHES: Reason = Reason::gathered("matching line", "matching lines");
 
 pub(crate) struct Plan {
     pub choice: Choice,
+    /// What the output is. Whoever knows that it is no command's sets this.
+    pub kind: CallKind,
     /// The user's filters that want this command.
     filters: Vec<Arc<dyn Filter>>,
     /// The stages of the user's first pipeline that selects it.
@@ -34,6 +36,7 @@ impl Plan {
     pub fn new(command: &CommandLine, settings: &Settings) -> Self {
         contained("choose", || Self::choose(command, settings)).unwrap_or_else(|_| Self {
             choice: Choice::default(),
+            kind: CallKind::Shell,
             filters: Vec::new(),
             stages: Some(Vec::new()),
             shows_file_text: false,
@@ -51,6 +54,7 @@ impl Plan {
         Self {
             shows_file_text: choice.prints_file_text && (pipeline.is_some() || has_own_filter),
             choice,
+            kind: CallKind::Shell,
             filters,
             stages: pipeline.map(|it| it.stages.clone()),
         }
@@ -60,7 +64,10 @@ impl Plan {
     pub fn is_hands_off(&self) -> bool {
         match &self.stages {
             Some(stages) => stages.is_empty(),
-            None => self.choice.is_only_file_text() && !self.shows_file_text,
+            None => {
+                let is_exact = matches!(self.kind, CallKind::File | CallKind::Prose);
+                (is_exact || self.choice.is_only_file_text()) && !self.shows_file_text
+            }
         }
     }
 
@@ -104,6 +111,9 @@ impl Plan {
                 StageKind::Default => {
                     self.filters.iter().try_for_each(|filter| marking.custom(filter.as_ref()))?;
                     if !self.shows_file_text {
+                        if self.kind == CallKind::Other {
+                            marking.document()?;
+                        }
                         self.choice.recognise(lines);
                         marking.chosen(&self.choice)?;
                     }
@@ -128,6 +138,13 @@ struct Marking<'m, 'a> {
 }
 
 impl Marking<'_, '_> {
+    fn document(&mut self) -> Result<(), Objection> {
+        if !self.context.is_fragment {
+            self.built_in("html", document::reduce_html)?;
+        }
+        self.built_in("json", document::compact_json)
+    }
+
     fn chosen(&mut self, choice: &Choice) -> Result<(), Objection> {
         for chosen in choice.to_run() {
             let context = Context { invocations: &chosen.invocations, ..*self.context };

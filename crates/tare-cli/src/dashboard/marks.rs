@@ -5,12 +5,10 @@
 //! lines that the stored view really lacks.
 
 use serde::Serialize;
-use tare_engine::{Change, Settings, Step};
-use tare_shell::CommandLine;
+use tare_core::Context;
+use tare_engine::{Call, Change, Engine, Settings, Step};
 use tare_store::Original;
 use tare_store::report::Run;
-
-use tare_core::Context;
 
 /// What the engine did to a line.
 #[derive(Debug, PartialEq, Serialize)]
@@ -44,11 +42,13 @@ impl Marks {
     ) -> Self {
         let cap = run.and_then(cap_of).unwrap_or(Settings::default().cap);
         let settings = Settings { explain: true, cap, ..context.settings_without_pipelines() };
-        let command = CommandLine::parse(&original.command);
+        let call = Call::from_stored(&original.command);
         let status = run.and_then(|run| run.entry.status);
         let handle = original.handle.to_string();
-        let replayed = tare_engine::view(&command, raw, status, &handle, &settings);
-        let is_exact = replayed.text == view;
+        let replayed = Engine::for_call(&call, &handle, &settings).view_of(raw, status);
+        // The view of a result with no last line break gets none either.
+        let trimmed = replayed.text.strip_suffix(b"\n").filter(|_| !raw.ends_with(b"\n"));
+        let is_exact = replayed.text == view || trimmed == Some(view);
         let is_mark = |step: &Step| {
             mark(step).is_some()
                 && (is_exact || run.is_some_and(|run| run.entry.filters.contains(&step.by)))

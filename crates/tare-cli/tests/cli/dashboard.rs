@@ -267,6 +267,21 @@ fn a_view_that_went_out_in_pieces_has_marks_only_on_lines_that_it_lacks() {
 }
 
 #[test]
+fn a_document_has_exact_marks() {
+    let page = include_str!("../../../../tests/documents/rustdoc.html");
+    let rows = include_str!("../../../../tests/documents/pip-list.json");
+    for (text, filter) in [(page, "html"), (rows, "json")] {
+        let sandbox = Sandbox::new();
+        let event = json!({"tool": "webfetch", "input": {}, "output": text.trim_end()});
+        sandbox.write("project/event", event.to_string());
+        sandbox.run("tare hook opencode < event").success();
+        let output = Dashboard::start(&sandbox).last_output();
+        assert_eq!(output["comparison"]["is_exact"], true);
+        assert_eq!(side(&output, "original")[0].1["mark"]["by"], filter);
+    }
+}
+
+#[test]
 fn a_flood_is_explained_under_the_cap_of_the_agent_that_read_it() {
     let sandbox = Sandbox::new();
     install_flood(&sandbox);

@@ -4,6 +4,7 @@
 mod captures;
 mod ci_logs;
 mod contract;
+mod documents;
 mod failures;
 mod file_text;
 mod fitting;

@@ -158,3 +158,28 @@ fn a_pipeline_applies_to_a_file_read() {
     let numbers: Vec<_> = view.lines().filter(|line| line.starts_with('[')).collect();
     assert_eq!(numbers, ["[1]", "[10]", "[20]", "[30]"]);
 }
+
+#[test]
+fn a_document_shrinks_in_every_api_and_the_same_text_from_a_file_stays() {
+    let page = include_str!("../../../../tests/documents/rustdoc.html");
+    let rows = include_str!("../../../../tests/documents/pip-list.json");
+    let step = |tool, input, text: &str| Step { tool, input, result: text.to_owned() };
+    let steps = [
+        step("WebFetch", json!({"url": "https://a.example"}), page),
+        step("mcp__hub__list_reviews", json!({}), rows),
+    ];
+    for api in APIS {
+        let rig = Rig::new();
+        let views = rig.play(api, &steps);
+        assert!(
+            views[0].contains("# Struct Invoice") && !views[0].contains("<div"),
+            "{}",
+            views[0]
+        );
+        assert_eq!(rig.recall(&views[0]), page);
+        assert_eq!(views[1], include_str!("../../../../tests/documents/pip-list.view"));
+    }
+    for text in [page, rows] {
+        assert_left_alone(&Rig::new(), step("mcp__disk__read_file", json!({"path": "a"}), text));
+    }
+}

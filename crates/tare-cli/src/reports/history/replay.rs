@@ -3,8 +3,8 @@
 use tare_agents::Agent;
 use tare_agents::transcripts::{self, Outcome};
 use tare_core::{Context, Policy, Subject, Tally};
-use tare_engine::{Call, CallKind, Settings, View};
-use tare_shell::{CommandLine, Invocation, OFF_SWITCHES};
+use tare_engine::{Call, CallKind, Engine, Settings, View};
+use tare_shell::{Invocation, OFF_SWITCHES};
 use tare_store::Size;
 
 use super::findings::{Example, Findings, Group};
@@ -63,7 +63,7 @@ impl Replayer {
             let whole = outcome.whole_output();
             let cap =
                 agent.view_cap(whole.as_ref().map_or(0, |it| it.len() as u64), outcome.exit_code);
-            let settings = Settings { cap, tool: call.tool.clone(), ..self.settings.clone() };
+            let settings = Settings { cap, ..self.settings.clone() };
             replay(&call, whole.as_deref(), outcome.exit_code, read, &settings, findings);
         }
     }
@@ -83,7 +83,7 @@ fn replay(
     };
     // tare would have seen all of the output, and the view of a part says little about that.
     findings.unjudged += u64::from(whole.is_none());
-    let view = whole.and_then(|whole| view(&call.command, whole, exit_code, settings));
+    let view = whole.and_then(|whole| view(call, whole, exit_code, settings));
     let filter = view.as_ref().and_then(|view| view.report.filters.first());
     let tool = tare_engine::tools().find(|tool| filter.is_some_and(|name| name == tool.name));
     let unknown = tare_engine::unknown_program(&call.command);
@@ -116,13 +116,8 @@ fn is_reachable(call: &Call, agent: &Agent) -> bool {
 }
 
 /// `None` if the view equals the output, or is so long that the agent would have cut it too.
-fn view(
-    command: &CommandLine,
-    output: &[u8],
-    exit_code: Option<i32>,
-    settings: &Settings,
-) -> Option<View> {
-    let view = tare_engine::view(command, output, exit_code, SAMPLE_HANDLE, settings);
+fn view(call: &Call, output: &[u8], exit_code: Option<i32>, settings: &Settings) -> Option<View> {
+    let view = Engine::for_call(call, SAMPLE_HANDLE, settings).view_of(output, exit_code);
     (view.text != output && view.text.len() <= settings.cap).then_some(view)
 }
 

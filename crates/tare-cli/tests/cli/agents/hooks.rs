@@ -1,7 +1,9 @@
 //! `tare hook`: each agent's dialect, and that no input makes it fail.
 
 use std::fs::{self, File};
+use std::path::Path;
 
+use expect_test::expect_file;
 use serde_json::{Value, json};
 
 use super::{CLAUDE, read_json, wire_removable};
@@ -336,4 +338,34 @@ fn a_hook_that_is_switched_off_makes_no_store() {
     let event = json!({"tool": "bash", "input": {"command": "make"}, "output": noise()});
     assert_eq!(send(&sandbox, "TARE_DISABLED=1 tare hook pi", event.to_string()).success(), "");
     assert!(!sandbox.path(STORE_FOLDER).exists());
+}
+
+#[test]
+fn a_document_shrinks_and_the_same_text_from_a_file_stays() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/documents");
+    for name in ["rustdoc.html", "pydoc.html", "pip-list.json", "json-tool.json"] {
+        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(folder.join(name)).unwrap());
+        let event = |tool: &str, input: Value| {
+            json!({
+                "hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": input,
+                "tool_response": text,
+            })
+        };
+        let reply = ask(&sandbox, "claude", &event("mcp__web__get_thread", json!({"id": 1})));
+        let view = reply["hookSpecificOutput"]["updatedToolOutput"].as_str().unwrap();
+        let recorded = expect_file![folder.join(name).with_extension("view")];
+        if name.ends_with(".html") {
+            assert_eq!(sandbox.run(&format!("tare recall {}", handle_in(view))).success(), text);
+            recorded.assert_eq(&view.replace(&handle_in(view), "3f9a1c"));
+        } else {
+            recorded.assert_eq(view);
+        }
+        for (tool, input) in [
+            ("mcp__disk__read_file", json!({})),
+            ("mcp__hub__get", json!({"path": name})),
+            ("mcp__web__fetch", json!({"url": "https://a.example", "raw": true})),
+        ] {
+            assert_eq!(ask(&sandbox, "claude", &event(tool, input)), Value::Null, "{tool}");
+        }
+    }
 }
