@@ -91,6 +91,11 @@ fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
 fn replace(event: &Value, host: &dyn Host) -> Option<Value> {
     let call = ToolResult::called_in(event).filter(|call| call.tool.starts_with("MCP:"))?;
     let call = ToolResult { session: event["conversation_id"].as_str(), ..call };
-    let output = serde_json::from_str(event["tool_output"].as_str()?).ok()?;
+    let output: Value = serde_json::from_str(event["tool_output"].as_str()?).ok()?;
+    // In a result that a hook has replaced, Cursor turns a picture or any other block into JSON text.
+    let blocks = list(output.get("content").unwrap_or(&output));
+    if blocks.iter().any(|block| block["type"] != "text") {
+        return None;
+    }
     Some(json!({"updated_mcp_tool_output": call.shrink_content(&output, host)?}))
 }

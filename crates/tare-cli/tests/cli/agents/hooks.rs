@@ -369,3 +369,21 @@ fn a_document_shrinks_and_the_same_text_from_a_file_stays() {
         }
     }
 }
+
+#[test]
+fn cursor_keeps_a_result_that_holds_more_than_text() {
+    let text = json!({"type": "text", "text": noise()});
+    let picture = json!({"type": "image", "data": "AAAA", "mimeType": "image/png"});
+    for (output, is_replaced) in [
+        (json!({"content": [text]}), true),
+        (json!({"content": [text, picture]}), false),
+        (json!([picture, text]), false),
+        (json!({"content": [text, {"type": "resource_link", "uri": "file:///a"}]}), false),
+    ] {
+        let event = json!({
+            "hook_event_name": "postToolUse", "tool_name": "MCP:check",
+            "tool_output": output.to_string(),
+        });
+        assert_eq!(ask(&Sandbox::new(), "cursor", &event) != json!({}), is_replaced, "{output}");
+    }
+}
