@@ -1,4 +1,4 @@
 name: tare
 description: Shrinks what commands print before the model reads it
 provides_hooks:
-  - transform_terminal_output
+  - transform_tool_result

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from .. import npm
@@ -39,10 +40,14 @@ class Agent(ABC):
     def __init__(self, sandbox: Sandbox, model: Model, rules: Rules) -> None:
         """Sets the agent up as a user would have it before tare."""
         self.sandbox, self.model, self._rules = sandbox, model, rules
-        self.program = npm.install(self.release or self.name, self.package, self.version) / self.name
+        self.program = self.install() / self.name
         # The model refuses to be a proxy, so whatever an agent still tries to fetch stays on this machine.
         sandbox.env |= {"HTTPS_PROXY": model.url, "NO_PROXY": "127.0.0.1"}
         self.connect(model.url)
+
+    def install(self) -> Path:
+        """Returns the folder that holds the program."""
+        return npm.install(self.release or self.name, self.package, self.version)
 
     def connect(self, url: str) -> None:
         """Writes the agent's settings afresh, to send its requests to `url`: the model, or a proxy for it."""
