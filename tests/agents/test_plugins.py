@@ -1,5 +1,6 @@
 """The plugins of agents that are not run here, installed by `init` and called as those agents call them."""
 
+import itertools
 import json
 
 import pytest
@@ -41,15 +42,34 @@ def test_openclaw_keeps_the_status_line(sandbox):
     result = {"content": [{"type": "text", "text": NOISE + ending}]}
     result["details"] = {"status": "completed", "exitCode": 3}
     event = json.dumps({"toolName": "exec", "args": {"command": "./serve"}, "result": result})
-    api = f"{{registerAgentToolResultMiddleware: (middleware) => done(middleware({event}))}}"
+    api = f"{{on() {{}}, registerAgentToolResultMiddleware: (middleware) => done(middleware({event}))}}"
     call = f"new Promise((done) => plugin.register({api}))"
     reply = evaluate(sandbox, ".openclaw/extensions/tare/plugins/tare.ts", call)
     assert reply["result"]["content"] == [{"type": "text", "text": VIEW + ending}]
 
 
-@pytest.mark.parametrize(("place", "expected"), [("local", VIEW), ("docker", None)])
+@pytest.mark.parametrize(
+    ("window", "cap"),
+    [(None, 16_000), (16_000, 8_000), (99_999, 16_000), (100_000, 32_000), (200_000, 64_000)],
+)
+def test_openclaw_gets_a_view_that_fits_the_models_cap(sandbox, window, cap):
+    trees = itertools.permutations(["alder", "birch", "cedar", "elder", "fir", "hazel", "oak"])
+    result = {"content": [{"type": "text", "text": "\n".join(map(" ".join, trees))}]}
+    result["details"] = {"status": "completed", "exitCode": 0}
+    event = json.dumps({"toolName": "exec", "args": {"command": "./plant"}, "result": result})
+    runs = json.dumps(
+        [{"runId": "a", "contextTokenBudget": window}, {"runId": "b", "contextTokenBudget": 2000}]
+    )
+    api = f"""{{on: (_, observe) => {runs}.forEach(observe),
+        registerAgentToolResultMiddleware: (middleware) => done(middleware({event}, {{runId: "a"}}))}}"""
+    call = f"new Promise((done) => plugin.register({api}))"
+    reply = evaluate(sandbox, ".openclaw/extensions/tare/plugins/tare.ts", call)
+    assert cap / 2 < len(reply["result"]["content"][0]["text"]) <= cap
+
+
+@pytest.mark.parametrize(("place", "expected"), [("local", json.dumps({"output": VIEW})), ("docker", None)])
 def test_hermes_shrinks_only_what_can_be_recalled(sandbox, place, expected):
-    call = {"command": "./serve", "output": NOISE, "returncode": 0, "task_id": "a", "env_type": place}
-    sandbox.env["PYTHONPATH"] = str(sandbox.home / ".hermes/plugins")
-    script = f"import json, tare; print(json.dumps(tare.shrink(**{call!r})))"
+    call = {"tool_name": "terminal", "args": {"command": "./serve"}, "result": json.dumps({"output": NOISE})}
+    sandbox.env |= {"PYTHONPATH": str(sandbox.home / ".hermes/plugins"), "TERMINAL_ENV": place}
+    script = f"import json, tare; print(json.dumps(tare.transform(**{call!r}, tool_call_id='a')))"
     assert json.loads(sandbox.run("python3", "-c", script)) == expected

@@ -1,9 +1,10 @@
 //! The description of one coding agent.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tare_engine::CallKind;
 
+use crate::audience::{Audience, ShellCall};
 use crate::frame::{Frame, Framing};
 use crate::hook::Dialect;
 use crate::install::{Error, Plan, Wiring};
@@ -11,6 +12,7 @@ use crate::launch::Proxying;
 use crate::permissions::{Restriction, Surroundings};
 use crate::reader::Format;
 use crate::site::{Home, Site};
+use crate::switch::OffSwitch;
 use crate::whole::WholeOutput;
 
 /// One coding agent, as data.
@@ -42,6 +44,8 @@ pub struct Agent {
     pub restriction: fn(&str, &Surroundings) -> Option<Restriction>,
     /// Says why the user's rules could keep a view from the model, so that results must stay.
     pub obstacle: Option<fn(&Surroundings) -> Option<&'static str>>,
+    /// Finds a setting of the agent's own that keeps the wiring from being used, for `tare status`.
+    pub off_switch: fn(&Surroundings) -> Option<OffSwitch>,
     /// Finds the model's line in the script that the agent gives its shell, for `tare shell NAME`.
     pub line_in_script: fn(&str) -> Option<String>,
     /// How it works with the gateway.
@@ -52,6 +56,7 @@ pub struct Agent {
     pub fixed_prompt: FixedPrompt,
     /// Its own tools, where their names could mislead.
     pub(crate) tools: &'static [(&'static str, Tool)],
+    pub(crate) audience: fn(ShellCall) -> Option<Audience>,
     pub(crate) framing: Framing,
     pub(crate) transcripts: Option<&'static Format>,
     pub(crate) wiring: fn(&Site, PathBuf) -> Wiring,
@@ -85,7 +90,7 @@ pub(crate) enum Tool {
     Returns(CallKind),
     /// Returns a file's text, with a number before each line.
     NumberedFile,
-    /// Takes a script. The function finds the shell lines that it runs, if it does nothing else.
+    /// Takes a script. The function finds the shell lines that it runs, if it only prints their output.
     Script(fn(&str) -> Option<String>),
 }
 
@@ -111,11 +116,13 @@ impl Agent {
         dialect: None,
         restriction: |_, _| None,
         obstacle: None,
+        off_switch: |_| None,
         line_in_script: |script| Some(script.to_owned()),
         proxying: None,
         whole_output: WholeOutput::NONE,
         fixed_prompt: FixedPrompt { rare_tools: &[], optional_tools: &[], skill_tool: None },
         tools: &[],
+        audience: |_| Some(Audience::default()),
         framing: Framing::NONE,
         transcripts: None,
         wiring: |_, _| Wiring::default(),
@@ -134,6 +141,17 @@ impl Agent {
     /// what the model reads without tare. So a view then gets a third of the cap.
     pub fn view_cap(&self, output_bytes: u64, exit_code: Option<i32>) -> usize {
         self.shown_bytes(output_bytes, exit_code).max(self.cap / 3)
+    }
+
+    /// How the model reads the output of `line`, which the agent has given its shell. `None` if a
+    /// program may read it instead. `folder` is the agent's own, and `var` looks up a variable.
+    pub fn audience(
+        &self,
+        line: &str,
+        folder: &Path,
+        var: &dyn Fn(&str) -> Option<String>,
+    ) -> Option<Audience> {
+        (self.audience)(ShellCall { line, folder, var })
     }
 
     /// Takes one of its results apart.

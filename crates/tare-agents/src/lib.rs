@@ -10,6 +10,7 @@
 
 mod agent;
 mod agents;
+mod audience;
 mod frame;
 pub mod hook;
 pub mod install;
@@ -19,14 +20,17 @@ mod probe;
 mod reader;
 mod results;
 mod site;
+mod switch;
 pub mod transcripts;
 mod values;
 mod whole;
 
 pub use agent::{Agent, FixedPrompt, Marks};
 pub use agents::{all, is_preview, named, without_reminders};
+pub use audience::Audience;
 pub use frame::Frame;
 pub use probe::Probe;
 pub use results::{call, frame, numbers_lines};
 pub use site::{Home, Mode, Site};
+pub use switch::OffSwitch;
 pub use whole::{WholeOutput, open_plain};

@@ -41,6 +41,10 @@ pub(crate) struct Job<'a> {
 impl Core {
     /// What the model is to read in place of `result`, if that is smaller.
     pub fn shrink(&self, result: ToolResult) -> Option<Shrunk> {
+        if let Some(cap) = result.cap.filter(|cap| *cap < self.settings.cap) {
+            let settings = Settings { cap, ..self.settings.clone() };
+            return Self { settings, ..self.clone() }.shrink(result);
+        }
         let call = &tare_agents::call(self.agent, result.tool, result.input)?;
         if self.policy.exemption(Subject::Result(call)).is_some() {
             return None;

@@ -26,7 +26,7 @@ case $tare_line in
     [ -n "$BASH_ENV" ] || unset BASH_ENV
     [ -n "$ZDOTDIR" ] || unset ZDOTDIR
     if [ -n "$tare_line" ] && [ -s '@TARE@' ] && '@TARE@' shell codex --started-by="$PPID" 2>/dev/null; then
-      exec '@TARE@' shell codex -- "$tare_shell" "$tare_flags" "$tare_line"
+      exec '@TARE@' shell codex --folder '@FOLDER@' -- "$tare_shell" "$tare_flags" "$tare_line"
     fi
     ;;
 esac

@@ -1,9 +1,14 @@
 //! Cline, from its documentation and published types. Only its CLI loads plugins.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use crate::hook::plugin;
-use crate::install::Wiring;
+use crate::install::{Wiring, read_settings};
+use crate::permissions::Surroundings;
+use crate::switch::{Layers, OffSwitch};
+use crate::values::strings;
 use crate::{Agent, Home, Site};
 
 pub(super) static AGENT: Agent = Agent {
@@ -13,6 +18,7 @@ pub(super) static AGENT: Agent = Agent {
     home: Home { usual: ".cline", moved_by: Some(("CLINE_DIR", "")) },
     cap: 48_000,
     dialect: Some(plugin::answer),
+    off_switch,
     wiring,
     ..Agent::DEFAULT
 };
@@ -30,4 +36,15 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     } else {
         wiring.with_rules_file(site, rules.join("tare.md"), "")
     }
+}
+
+fn off_switch(around: &Surroundings) -> Option<OffSwitch> {
+    let path_in = |name| (around.var)(name).map(PathBuf::from);
+    let data = path_in("CLINE_DATA_DIR").unwrap_or_else(|| around.folder.join("data"));
+    let usual = data.join("settings/global-settings.json");
+    let layers =
+        Layers::read([path_in("CLINE_GLOBAL_SETTINGS_PATH").unwrap_or(usual)], read_settings);
+    let plugin = around.folder.join("plugins/tare.ts");
+    let has_tare = |paths: &Value| strings(paths).any(|path| Path::new(path) == plugin);
+    layers.switch("disabledPlugins", has_tare, "take tare out of it")
 }

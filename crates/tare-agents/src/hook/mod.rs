@@ -50,6 +50,8 @@ pub struct ToolResult<'a> {
     pub cwd: Option<&'a Path>,
     /// Whether the agent can pass a view of `output` on whole, where some cannot be.
     pub can_carry: Option<fn(&str) -> bool>,
+    /// How many bytes of this result the agent shows, where that is less than its usual cap.
+    pub cap: Option<usize>,
 }
 
 /// What the model is to read instead.
@@ -73,6 +75,7 @@ impl<'a> ToolResult<'a> {
             session: None,
             cwd: None,
             can_carry: None,
+            cap: None,
         }
     }
 

@@ -12,7 +12,13 @@ use crate::{Probe, Site};
 const CLIENT: &str = include_str!("../../assets/tare/client.ts");
 
 pub(crate) fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
+    answer_within(event, host, None)
+}
+
+/// The same for an agent whose cap differs from one call to the next.
+pub(crate) fn answer_within(event: &Value, host: &dyn Host, cap: Option<usize>) -> Option<Value> {
     let shrunk = host.shrink(ToolResult {
+        cap,
         output: event["output"].as_str(),
         output_path: event["output_path"].as_str().map(Path::new),
         exit_code: exit_code(&event["exit_code"]),

@@ -5,6 +5,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rustix::fs::fstat;
@@ -13,6 +14,7 @@ use tare_agents::{Agent, Probe};
 use tare_core::{Context, Subject};
 
 use crate::runner::{self, Job, process};
+use crate::wiring;
 
 /// Run an agent's shell and print the view of its output
 #[derive(clap::Args)]
@@ -22,6 +24,9 @@ pub struct Args {
     /// Run nothing; exit 0 if process PID is the agent, and so stdout leads to the model
     #[arg(long, value_name = "PID", conflicts_with = "argv")]
     started_by: Option<i32>,
+    /// The agent's folder of settings, which the variables that it passes on may not tell
+    #[arg(long, value_name = "PATH")]
+    folder: Option<PathBuf>,
     /// The shell and its arguments, of which the last is the agent's script
     #[arg(last = true, required_unless_present = "started_by")]
     argv: Vec<OsString>,
@@ -42,7 +47,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if io::stdout().is_terminal() || context.policy().exemption(Subject::Line(&line)).is_some() {
         return Ok(runner::exec(&context, argv).into());
     }
-    Ok(Job::of_line(argv, &line).run(&context))
+    let folder = args.folder.or_else(|| wiring::agent_folder(&context, agent)).unwrap_or_default();
+    Ok(match agent.audience(&line, &folder, &|name| context.text_var(name)) {
+        Some(audience) => Job::of_line(argv, &line).run_for(&context, audience),
+        None => runner::exec(&context, argv).into(),
+    })
 }
 
 fn is_read_by(agent: &Agent, parent: i32, context: &Context) -> bool {

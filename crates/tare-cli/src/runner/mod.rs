@@ -4,6 +4,7 @@ mod child;
 mod destination;
 mod exec;
 mod fork;
+mod gate;
 mod plugin;
 mod print;
 pub mod process;
@@ -18,6 +19,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitCode, ExitStatus};
 
 use rustix::fs::Mode;
+use tare_agents::Audience;
 use tare_core::{Context, Subject};
 use tare_shell::CommandLine;
 use tare_store::Way;
@@ -64,11 +66,16 @@ impl<'a> Job<'a> {
 
     /// Runs the program and ends as it did: returns its status, or dies by its signal.
     pub fn run(&self, context: &Context) -> ExitCode {
+        self.run_for(context, Audience::default())
+    }
+
+    /// The same, where more is known of how the output is read.
+    pub fn run_for(&self, context: &Context, audience: Audience) -> ExitCode {
         if !self.is_left_alone(context)
             && let Ok((destinations, stderr)) = Destination::all()
             && let Ok((child, sources)) = Child::spawn(context, self.argv, stderr)
         {
-            self.supervise(context, Pump::new(child, sources, destinations))
+            self.supervise(context, Pump::new(child, sources, destinations, audience))
         } else {
             exec(context, self.argv).into()
         }

@@ -11,13 +11,21 @@ use rustix::io::ioctl_fionread;
 
 use super::child::Child;
 use super::destination::Destination;
+use super::gate::Gate;
 use super::relay;
+use tare_agents::Audience;
 use tare_core::{Capture, Deliver};
 
 /// Silence this long may mean a prompt, a server that is up, or a hang.
 const QUIET: Duration = Duration::from_millis(1500);
-/// No output is held for longer. Codex, the least patient agent, looks after ten seconds.
+/// No output is held for longer. Codex looks after ten seconds, unless the model says otherwise.
 const LONGEST_HOLD: Duration = Duration::from_secs(8);
+/// The first output is held no longer, unless the agent is known not to look yet.
+const FIRST_HOLD: Duration = Duration::from_secs(2);
+/// Even just before a look, the first output gets this long to come together.
+const SHORTEST_HOLD: Duration = Duration::from_millis(50);
+/// The least by which output comes before a look. The agent's clock starts before tare does.
+const MARGIN: Duration = Duration::from_millis(500);
 /// How long the child's own children, such as a `tee`, get to finish after it.
 const GRACE: Duration = Duration::from_millis(100);
 const READ_BYTES: usize = 64 << 10;
@@ -37,12 +45,21 @@ pub struct Pump {
     buffer: Vec<u8>,
     /// When the oldest and the newest of the held output arrived.
     held: Option<(Instant, Instant)>,
+    /// When the agent first reads a command that is still running, if that is known.
+    first_look: Option<Instant>,
+    has_delivered: bool,
+    gate: Option<Gate>,
     /// A failed write, unless it failed because the reader had left.
     write_error: Option<io::Error>,
 }
 
 impl Pump {
-    pub fn new(child: Child, sources: Vec<PipeReader>, destinations: Vec<Destination>) -> Self {
+    pub fn new(
+        child: Child,
+        sources: Vec<PipeReader>,
+        destinations: Vec<Destination>,
+        audience: Audience,
+    ) -> Self {
         let channel = |(source, destination)| Channel { source: Some(source), destination };
         let channels = sources.into_iter().zip(destinations).map(channel).collect();
         Self {
@@ -50,6 +67,9 @@ impl Pump {
             channels,
             buffer: Vec::with_capacity(READ_BYTES),
             held: None,
+            first_look: audience.first_look.and_then(|wait| Instant::now().checked_add(wait)),
+            has_delivered: false,
+            gate: audience.is_listening.map(Gate::new),
             write_error: None,
         }
     }
@@ -62,7 +82,7 @@ impl Pump {
     /// Feeds `capture` until the child has ended and all that it wrote has been read.
     pub fn run(&mut self, capture: &mut Capture) -> ExitStatus {
         let status = loop {
-            let due = self.held.map(|(oldest, newest)| (oldest + LONGEST_HOLD).min(newest + QUIET));
+            let due = self.held.map(|(oldest, newest)| self.hold_end(oldest).min(newest + QUIET));
             // Taken before a look at the pipes, so that a tare that was itself held up does not
             // take that for the program's silence.
             let now = Instant::now();
@@ -79,8 +99,14 @@ impl Pump {
             }
             match self.held {
                 Some((_, newest)) if newest + QUIET <= now => self.release(capture),
-                Some((oldest, _)) if oldest + LONGEST_HOLD <= now => {
-                    capture.release_progress(self);
+                Some((oldest, _)) if self.hold_end(oldest) <= now => {
+                    self.open_gate(capture);
+                    // Progress alone would leave out the first lines of a flood.
+                    if self.has_delivered {
+                        capture.release_progress(self)
+                    } else {
+                        capture.release(self)
+                    }
                     self.held = None;
                 }
                 _ => {}
@@ -93,6 +119,7 @@ impl Pump {
                 self.child.inbox.read();
             }
         }
+        self.open_gate(capture);
         status
     }
 
@@ -159,20 +186,57 @@ impl Pump {
         if count == 0 {
             *source = None;
         } else {
-            capture.feed(stream, &buffer, self);
+            match &mut self.gate {
+                Some(gate) => gate.hold(stream, &buffer),
+                None => capture.feed(stream, &buffer, self),
+            }
             buffer.clear();
+            if self.gate.as_ref().is_some_and(Gate::is_full) {
+                self.open_gate(capture);
+            }
             let now = Instant::now();
             let oldest = self.held.map_or(now, |(oldest, _)| oldest);
-            self.held = capture.is_holding().then_some((oldest, now));
+            let is_holding =
+                capture.is_holding() || self.gate.as_ref().is_some_and(Gate::is_holding);
+            self.held = is_holding.then_some((oldest, now));
         }
         self.buffer = buffer;
         count
     }
 
+    /// When output that arrived at `oldest` goes out, though the command is still printing.
+    fn hold_end(&self, oldest: Instant) -> Instant {
+        let look = self.first_look.and_then(|look| look.checked_duration_since(oldest));
+        oldest + if self.has_delivered { LONGEST_HOLD } else { first_hold(look) }
+    }
+
+    /// Gives what the gate holds to the engine if the model reads it, and else passes it on raw.
+    fn open_gate(&mut self, capture: &mut Capture) {
+        let Some(gate) = self.gate.as_mut().filter(|gate| gate.is_holding()) else { return };
+        let (chunks, may_shrink) = gate.open();
+        if !may_shrink {
+            capture.release(self);
+        }
+        for (stream, bytes) in chunks {
+            if may_shrink {
+                capture.feed(stream, &bytes, self)
+            } else {
+                self.deliver(stream, &bytes)
+            }
+        }
+    }
+
     fn release(&mut self, capture: &mut Capture) {
+        self.open_gate(capture);
         capture.release(self);
         self.held = None;
     }
+}
+
+/// How long the first output is held, given how long after it the agent looks.
+fn first_hold(look: Option<Duration>) -> Duration {
+    let Some(look) = look else { return FIRST_HOLD };
+    look.saturating_sub(MARGIN.max(look / 4)).clamp(SHORTEST_HOLD, LONGEST_HOLD)
 }
 
 enum Event {
@@ -182,6 +246,7 @@ enum Event {
 
 impl Deliver for Pump {
     fn deliver(&mut self, stream: usize, view: &[u8]) {
+        self.has_delivered |= !view.is_empty();
         let channel = &mut self.channels[stream];
         if let Err(error) = channel.destination.write_all(view) {
             channel.source = None;
@@ -189,5 +254,17 @@ impl Deliver for Pump {
                 self.write_error = Some(error);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_output_goes_out_before_the_agent_looks() {
+        let hold = |look: Option<u64>| first_hold(look.map(Duration::from_millis)).as_millis();
+        let looks = [None, Some(250), Some(1000), Some(10_000), Some(30_000)];
+        assert_eq!(looks.map(hold), [2000, 50, 500, 7500, 8000]);
     }
 }

@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::Context as _;
 use tare_agents::install::{Plan, Receipts};
 use tare_agents::permissions::{Restriction, Surroundings};
-use tare_agents::{Agent, Mode, Site};
+use tare_agents::{Agent, Mode, OffSwitch, Site};
 use tare_core::Context;
 
 pub use self::survey::{Finding, State, survey};
@@ -31,7 +31,7 @@ pub fn site(context: &Context) -> anyhow::Result<Site> {
 }
 
 /// The agent's folder of user-wide settings.
-fn agent_folder(context: &Context, agent: &Agent) -> Option<PathBuf> {
+pub fn agent_folder(context: &Context, agent: &Agent) -> Option<PathBuf> {
     Some(agent.home.locate(&etcetera::home_dir().ok()?, |name| context.text_var(name)))
 }
 
@@ -62,6 +62,11 @@ pub fn restriction(
 /// Why the agent's rules, here or in `folder`, leave no way to replace a result.
 pub fn obstacle(context: &Context, agent: &Agent, folder: Option<&Path>) -> Option<&'static str> {
     by_rules(context, agent, folder.as_slice(), agent.obstacle?)
+}
+
+/// A setting of the agent's own that keeps it from using tare here.
+fn off_switch(context: &Context, agent: &Agent) -> Option<OffSwitch> {
+    by_rules(context, agent, &[], agent.off_switch)
 }
 
 fn by_rules<T>(

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context as _, bail, ensure};
 use serde::Serialize;
 use tare_agents::install::{Plan, Receipts};
-use tare_agents::{Agent, Mode, Probe, Site};
+use tare_agents::{Agent, Mode, OffSwitch, Probe, Site};
 use tare_core::Context;
 use tare_shell::OFF_SWITCHES;
 
@@ -79,6 +79,10 @@ fn check(
     {
         let file = short_path(file, &site.home);
         bail!("rtk gets commands first ({file}); run `{init} --replace-rtk`");
+    }
+    if let Some(OffSwitch { name, file, remedy, .. }) = wiring::off_switch(context, agent) {
+        let place = file.map(|file| format!(" in {}", short_path(&file, &site.home)));
+        bail!("turned off by {name}{}; {remedy}", place.unwrap_or_default());
     }
     if let Some(enabling) = &wiring.enabling {
         ensure!(enabling.is_done, "the plugin is not enabled; run `{}`", enabling.command);

@@ -57,6 +57,7 @@ pub(super) static AGENT: Agent = Agent {
     framing: Framing { head_length, is_trailer, ..Framing::NONE },
     transcripts: Some(&transcript::FORMAT),
     wiring,
+    ..Agent::DEFAULT
 };
 
 const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];

@@ -4,8 +4,11 @@
 //! the shell that it starts reads a start-up file of tare's, after the rules and inside the sandbox.
 //! Shims on the `PATH` would see one program of a line, and Codex can only set `PATH` to a fixed text.
 
+mod audience;
 mod framing;
+mod rollout;
 mod script;
+mod switches;
 mod transcript;
 
 use std::io;
@@ -22,10 +25,12 @@ pub(super) static AGENT: Agent = Agent {
     title: "Codex",
     program: "codex",
     home: Home { usual: ".codex", moved_by: Some(("CODEX_HOME", "")) },
-    marks: Some(Marks { present: "CODEX_THREAD_ID", session: Some("CODEX_SESSION_ID") }),
+    marks: Some(Marks { present: audience::THREAD, session: Some("CODEX_SESSION_ID") }),
     cap: 40_000,
+    off_switch: switches::off_switch,
     proxying: Some(Proxying { user_agent: "codex", provider: Some(&OPENAI), redirect }),
-    tools: &[("exec", Tool::Script(script::commands))],
+    tools: &[("exec", Tool::Script(script::lines))],
+    audience: audience::audience,
     framing: framing::FRAMING,
     transcripts: Some(&transcript::FORMAT),
     wiring,
@@ -46,10 +51,13 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let start = own.join(".zshenv");
     let bash_env = unexpandable(&start.to_string_lossy());
     let (file, line) = (quote(&bash_env), quote(Probe::LINE));
-    let line = format!("{}=$$ SHLVL=1 BASH_ENV={file} bash -c {line}; :", Probe::STAND_IN);
+    // `tare status` may itself run in one of Codex's calls.
+    let marks = format!("{}=$$ {}= {}=", Probe::STAND_IN, audience::THREAD, audience::CALL);
+    let line = format!("{marks} SHLVL=1 BASH_ENV={file} bash -c {line}; :");
+    let script = site.script(START).replace("'@FOLDER@'", &quote(&folder.to_string_lossy()));
     Wiring {
         edits: vec![
-            Edit::file(start.clone(), site.script(START)),
+            Edit::file(start.clone(), script),
             Edit::variable(site, &config, VARIABLES, "BASH_ENV", bash_env.as_ref()),
             Edit::variable(site, &config, VARIABLES, "ZDOTDIR", &own),
             // In the sandbox a top-level bash takes itself for a remote shell, and skips `BASH_ENV`.

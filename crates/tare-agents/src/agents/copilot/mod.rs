@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use crate::frame::{Framing, starts_with_any};
 use crate::hook::{Host, ToolResult, rewritten};
-use crate::install::{Edit, Wiring};
+use crate::install::{Edit, Wiring, read_settings};
 use crate::permissions::{Restriction, Surroundings, ask_if, in_json, in_lists, is_wrapper};
+use crate::switch::{Layers, OffSwitch, project_folders};
 use crate::values::{arguments, list, strings};
 use crate::{Agent, Home, Marks, Probe, Site};
 
@@ -24,6 +25,7 @@ pub(super) static AGENT: Agent = Agent {
     preview: Some(500),
     dialect: Some(answer),
     restriction,
+    off_switch,
     framing: Framing {
         is_trailer: |line| starts_with_any(line, &["<exited with exit code ", "<shellId: "]),
         ..Framing::NONE
@@ -32,6 +34,8 @@ pub(super) static AGENT: Agent = Agent {
     wiring,
     ..Agent::DEFAULT
 };
+
+const MANAGED: &str = "/etc/github-copilot/managed-settings.json";
 
 fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let hook = site.hook_line("copilot");
@@ -87,6 +91,18 @@ fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
         in_lists(settings, "shell", line).max(ask_if(approved.any(is_wrapper)))
     });
     in_settings.max(around.in_flags("--deny-tool", "shell", line))
+}
+
+fn off_switch(around: &Surroundings) -> Option<OffSwitch> {
+    // Earlier releases kept the user's settings in `config.json`.
+    let user = ["config.json", "settings.json"].map(|name| around.folder.join(name));
+    let project = project_folders(around).first()?.join(".github/copilot");
+    let project = ["settings.json", "settings.local.json"].map(|name| project.join(name));
+    let layers = Layers::read([user, project].concat(), read_settings);
+    layers.switch("disableAllHooks", |it| it == true, "take it out").or_else(|| {
+        let managed = Layers::read([MANAGED.into()], read_settings);
+        managed.switch("allowManagedHooksOnly", |it| it == true, "ask your administrator")
+    })
 }
 
 /// The output, the last line and the status in it. Nothing for a command that is still running.

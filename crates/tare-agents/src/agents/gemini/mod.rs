@@ -4,6 +4,7 @@
 //! the view is written to a file, and a tail call reads it.
 
 mod policy;
+mod switches;
 mod transcript;
 
 use std::fs;
@@ -27,11 +28,13 @@ pub(super) static AGENT: Agent = Agent {
     dialect: Some(answer),
     restriction: policy::restriction,
     obstacle: Some(policy::obstacle),
+    off_switch: switches::off_switch,
     transcripts: Some(&transcript::FORMAT),
     wiring,
     ..Agent::DEFAULT
 };
 
+const HOOK_NAME: &str = "tare";
 const SHELL_TOOL: &str = "run_shell_command";
 const READ_TOOL: &str = "read_file";
 const VIEW_PREFIX: &str = "tare-view-";
@@ -47,7 +50,7 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let (settings, hook) = (folder.join("settings.json"), site.hook_line("gemini"));
     let group = json!({
         "matcher": "^(run_shell_command|grep_search|glob|list_directory|read_file|mcp_.*)$",
-        "hooks": [{"name": "tare", "type": "command", "command": hook}],
+        "hooks": [{"name": HOOK_NAME, "type": "command", "command": hook}],
     });
     let event = json!({
         "hook_event_name": "AfterTool", "transcript_path": "./chats/session.jsonl",

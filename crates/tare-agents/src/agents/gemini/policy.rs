@@ -13,8 +13,8 @@ use crate::permissions::{
 };
 use crate::values::{list, strings, text};
 
-const MANAGED: [&str; 2] = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"];
-const MANAGED_MOVED_BY: [&str; 2] =
+pub(super) const MANAGED: [&str; 2] = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"];
+pub(super) const MANAGED_MOVED_BY: [&str; 2] =
     ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"];
 /// Each tool goes by either name in settings.
 const SHELL_NAMES: [&str; 2] = [SHELL_TOOL, "ShellTool"];

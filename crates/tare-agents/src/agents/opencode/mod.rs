@@ -9,7 +9,7 @@ use crate::frame::{Framing, starts_with_any};
 use crate::hook::plugin;
 use crate::install::{Edit, Wiring};
 use crate::launch::Proxying;
-use crate::{Agent, Home, Marks, Site};
+use crate::{Agent, Home, Marks, OffSwitch, Site};
 
 pub(super) static AGENT: Agent = Agent {
     name: "opencode",
@@ -24,6 +24,7 @@ pub(super) static AGENT: Agent = Agent {
         provider: None,
         redirect: |proxy| Ok(proxy.redirect_any(None)),
     }),
+    off_switch: |around| OffSwitch::variable(around, "OPENCODE_PURE", &["1", "true"]),
     tools: TOOLS,
     framing: FRAMING,
     transcripts: Some(&transcript::FORMAT),

@@ -1,5 +1,6 @@
 //! Pi. The package in `packages/pi` is built into the binary, and installed as an extension.
 
+mod switches;
 mod transcript;
 
 use std::fs;
@@ -24,6 +25,7 @@ pub(super) static AGENT: Agent = Agent {
     marks: Some(Marks { present: "PI_CODING_AGENT", session: Some("PI_SESSION_ID") }),
     cap: 50 * 1024,
     dialect: Some(plugin::answer),
+    off_switch: switches::off_switch,
     proxying: Some(Proxying { user_agent: "pi/", provider: Some(&ANTHROPIC), redirect }),
     whole_output: WholeOutput { named: find_whole, ..WholeOutput::NONE },
     tools: &[("read", FILE), ("edit", FILE)],
@@ -88,11 +90,15 @@ fn is_packaged(folder: &Path) -> bool {
     let settings = read_settings(&folder.join("settings.json"));
     let packages = settings["packages"].as_array().into_iter().flatten();
     let mut sources = packages.filter_map(|entry| entry.as_str().or(entry["source"].as_str()));
-    let is_listed = sources.any(|source| match source.strip_prefix("npm:") {
+    sources.any(|source| names_the_package(folder, source)) || holds_a_clone(&folder.join("git"))
+}
+
+/// Whether a source from npm or from a folder is tare's.
+fn names_the_package(folder: &Path, source: &str) -> bool {
+    match source.strip_prefix("npm:") {
         Some(name) => name.split('@').next() == Some(PACKAGE_NAME),
         None => is_the_package(&folder.join(source)),
-    });
-    is_listed || holds_a_clone(&folder.join("git"))
+    }
 }
 
 /// Pi clones to `HOST/PATH`, and removes the clone with the package.

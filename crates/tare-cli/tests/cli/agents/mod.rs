@@ -3,9 +3,11 @@
 mod hooks;
 mod init;
 mod plugin;
+mod scripts;
 mod settings;
 mod shells;
 mod status;
+mod switches;
 
 use std::collections::BTreeMap;
 use std::fs;
