@@ -96,8 +96,11 @@ fn is_outdated(line: Line, next: Line) -> bool {
     let (text, later) = (line.text(), next.text());
     if line.0.ending == "\r" {
         let is_counter = || {
-            let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
-            numbers.count() == 1 && words(text).next().is_some() && words(text).eq(words(later))
+            let has_figure = text.bytes().any(|byte| byte.is_ascii_digit());
+            has_figure
+                && !has_fields(text)
+                && words(text).next().is_some()
+                && words(text).eq(words(later))
         };
         // What a program printed behind a meter is not part of it.
         let runs_on = text.rsplit_once("/s]").is_some_and(|(_, rest)| !rest.trim().is_empty());
@@ -105,6 +108,11 @@ fn is_outdated(line: Line, next: Line) -> bool {
     }
     let is_finished = || Meter::read(text).is_some_and(|meter| meter.done == meter.total);
     has_bar(text) && has_no_other_words(text, later) && advances(text, later) && !is_finished()
+}
+
+/// Whether it is parted as a row of data is. In prose, a space follows a comma.
+fn has_fields(text: &str) -> bool {
+    text.contains(['\t', ';', '|']) || text.split(',').skip(1).any(|rest| !rest.starts_with(' '))
 }
 
 fn has_bar(text: &str) -> bool {
@@ -168,7 +176,8 @@ mod tests {
 
     #[test]
     fn what_only_looks_redrawn_leaves_a_note() {
-        let frames: [fn(usize) -> String; 3] = [
+        let frames: [fn(usize) -> String; 4] = [
+            |n| format!("frame={n} fps=25 size={}kB\r", n * 3),
             |n| format!("rows read: {n}\r"),
             |n| format!("[####    ] {n}% file{n}.txt\r"),
             |n| format!("copy [####    ] {n}%\n"),
