@@ -27,10 +27,15 @@ struct Meter<'a> {
 impl<'a> Meter<'a> {
     /// Reads `42%`, or else `3/10` or tqdm's `3it [`, but not the date `3/10/2024`.
     fn read(text: &'a str) -> Option<Self> {
-        static PERCENTAGE: Pattern = Pattern::new(r"^(.*?)(\d+(?:\.\d+)?) ?%");
         static COUNT: Pattern = Pattern::new(r"^(|.*?[^\d/])(\d+)(?:/(\d+)(?:$|[^\d/])|it \[)");
-        let percentage = || PERCENTAGE.groups(text).map(|[before, done]| [before, done, "100"]);
-        let [before, done, total] = percentage().or_else(|| COUNT.groups(text))?;
+        let percentage = text.match_indices('%').find_map(|(at, _)| {
+            let figure = text.get(..at)?;
+            let before = figure.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            // Dots before the figure are the label's, as in `Loading...5%`.
+            let done = figure.get(before.len()..)?.trim_start_matches('.');
+            (!done.is_empty()).then_some([before, done, "100"])
+        });
+        let [before, done, total] = percentage.or_else(|| COUNT.groups(text))?;
         let is_bar = |c: char| is_drawing(c) || "[|#=".contains(c);
         let label = before.split(is_bar).next().unwrap_or(before).trim_ascii();
         Some(Self { label, done: done.parse().ok()?, total: total.parse().unwrap_or(0.0) })
