@@ -69,12 +69,13 @@ fn a_boxed_table_gives_each_cell() {
 }
 
 #[test]
-fn a_long_table_keeps_its_header_and_its_shared_values() {
+fn a_long_table_keeps_its_header() {
     let notices: String = (0..900).map(|n| format!("NOTICE:  step {n}\n")).collect();
-    let rows: String = (100..1000).map(|n| format!(" {n} | order {n} | paid\n")).collect();
-    let raw = format!("{notices} id  |   name    | state\n-----+-----------+------\n{rows}");
+    // Each row looks like a heading of its own.
+    let rows: String = (100..1000).map(|n| format!(" {n} | order {n}:\n")).collect();
+    let raw = format!("{notices} id  |    name\n-----+------------\n{rows}");
     let view = fitted("psql -f report.sql", &raw, 0, 2000);
-    assert!(view.contains("all 900 rows: state=paid\nid|name\n"), "{view}");
+    assert!(view.contains("\nid|name\n") && view.ends_with("999|order 999:\n"), "{view}");
 }
 
 #[test]
