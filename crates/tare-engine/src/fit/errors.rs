@@ -120,10 +120,9 @@ fn read(row: usize, line: &[u8], outline: &Outline, last: Option<&Finding>) -> O
     };
     signal::hash_error(line, &mut identity);
     // The same words under another job, service or file are another error.
-    let owners =
-        std::iter::successors(outline.rows[row].owner, |&at| outline.rows[at as usize].owner);
-    let outermost = owners.filter(|&at| outline.rows[at as usize].kind == Kind::Landmark).last();
-    signal::hash_error(outermost.map_or(&[], |at| outline.bytes(at as usize)), &mut identity);
+    let outermost =
+        outline.owners(row).filter(|&at| outline.rows[at].kind == Kind::Landmark).last();
+    signal::hash_error(outermost.map_or(&[], |at| outline.bytes(at)), &mut identity);
     Some(Finding {
         row,
         severity,

@@ -9,6 +9,7 @@ mod errors;
 mod headings;
 mod outline;
 mod priority;
+mod ranking;
 mod reader;
 mod selection;
 mod write;

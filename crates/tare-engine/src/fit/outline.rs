@@ -20,6 +20,8 @@ pub(super) enum Kind {
     Plain,
     /// A heading that says what the output covers, such as a file in a diff.
     Landmark,
+    /// The heading of a step in a CI job.
+    Step,
     /// Part of a failure or a diagnostic, which speaks for it.
     Detail,
     /// A detail without which its failure or diagnostic says nothing.
@@ -70,6 +72,12 @@ impl Outline {
 
     pub fn ends_line(&self, row: usize) -> bool {
         self.bytes(row).ends_with(b"\n")
+    }
+
+    /// The rows that `row` stands under, nearest first.
+    pub fn owners(&self, row: usize) -> impl Iterator<Item = usize> {
+        let owner = |row: &usize| self.rows[*row].owner.map(|owner| owner as usize);
+        std::iter::successors(owner(&row), owner)
     }
 
     pub fn has_gaps(&self) -> bool {

@@ -2,12 +2,11 @@
 //!
 //! Shares are in percent of the room.
 
-use std::ops::{Range, RangeInclusive};
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 use super::errors::Errors;
 use super::outline::{Finding, Kind, Outline};
+use super::ranking::{Ranked, Ranking, one_of_each};
 use super::selection::Selection;
 use crate::signal::{self, Severity};
 
@@ -51,55 +50,41 @@ struct Chooser<'s, 'o> {
     has_failed: bool,
 }
 
-/// A finding, and how many of its family come before it.
-type Ranked<'o> = (usize, &'o Finding);
-
 pub(super) fn choose<'o>(
     selection: &mut Selection<'o>,
     outline: &'o Outline,
     errors: &'o Errors,
     room: &Room,
 ) {
-    let rows_of = |severity| {
-        let findings = outline.findings.iter().filter(|finding| finding.severity == severity);
-        Some(findings.map(|finding| finding.row).collect::<Vec<_>>()).filter(|it| !it.is_empty())
-    };
-    let exits = rows_of(Severity::StepExit).or_else(|| rows_of(Severity::Exit)).unwrap_or_default();
+    let Ranking { exits, outcomes, errors: reasons, logged, failed_tests, hints } =
+        Ranking::new(outline, errors, room.is_final);
     let has_failed = room.has_failed || !exits.is_empty();
     let mut chooser = Chooser { selection, outline, errors, room: room.bytes, exits, has_failed };
-    let ranked = chooser.rank();
-    let of = |wanted: RangeInclusive<Severity>| -> Vec<Ranked> {
-        ranked.iter().copied().filter(|(_, it)| wanted.contains(&it.severity)).collect()
-    };
-    let errors = of(Severity::Report..=Severity::Error);
-    let logged = of(Severity::Logged..=Severity::Logged);
-    let failed_tests = of(Severity::FailedTest..=Severity::FailedTest);
 
-    chooser.take_frame(&of(Severity::StepExit..=Severity::PassingTotals), room);
-    chooser.take_errors(&errors, &failed_tests);
-    // Passing tests log errors too, so after a failure these wait for what explains it.
-    let limit = if has_failed { chooser.share(HINTS_IN_FAILURE) } else { room.bytes };
-    chooser.take_each(if has_failed { one_of_each(&logged) } else { &logged }, limit);
+    chooser.take_frame(&outcomes, room);
+    chooser.take_errors(&reasons, &failed_tests);
+    if !has_failed {
+        chooser.take_each(&logged, room.bytes);
+    }
     chooser.take_names(0, room.bytes);
-    chooser.take_details(one_of_each(&errors), chooser.half_the_rest());
+    chooser.take_details(one_of_each(&reasons), chooser.half_the_rest());
+    chooser.take_each(
+        one_of_each(&logged),
+        chooser.share(HINTS_IN_FAILURE).min(chooser.half_the_rest()),
+    );
 
     chooser.room = room.bytes.min(chooser.selection.used().saturating_add(room.filler));
     chooser.share_out_names(chooser.half_the_rest());
     chooser.take_each(&failed_tests, chooser.half_the_rest());
-    chooser.take_details(&errors, chooser.half_the_rest());
+    chooser.take_details(&reasons, chooser.half_the_rest());
     chooser.take_each(&logged, chooser.half_the_rest());
     chooser.take_details(one_of_each(&logged), chooser.share(HINTS_IN_SUCCESS));
     chooser.share_out_names(chooser.half_the_rest());
-    chooser.take_hints(of(Severity::Suspect..=Severity::Warning));
+    chooser.take_hints(hints);
     chooser.fill();
 }
 
-/// The first finding of each family.
-fn one_of_each<'r, 'o>(ranked: &'r [Ranked<'o>]) -> &'r [Ranked<'o>] {
-    &ranked[..ranked.partition_point(|(nth, _)| *nth == 0)]
-}
-
-impl<'o> Chooser<'_, 'o> {
+impl Chooser<'_, '_> {
     /// The limit for a step that may take `percent` of the room.
     fn share(&self, percent: usize) -> usize {
         self.share_within(percent, usize::MAX)
@@ -111,35 +96,6 @@ impl<'o> Chooser<'_, 'o> {
 
     fn half_the_rest(&self) -> usize {
         self.room.min(self.selection.used().midpoint(self.room))
-    }
-
-    /// Each distinct finding, with one of every family before a second of any.
-    fn rank(&self) -> Vec<Ranked<'o>> {
-        let mut findings: Vec<_> = self.outline.findings.iter().collect();
-        findings.retain(|finding| !self.errors.is_shown(finding));
-        findings.sort_by_cached_key(|finding| (finding.severity, self.distance(finding)));
-        let mut seen = FxHashSet::default();
-        findings.retain(|finding| seen.insert(finding.identity));
-        let mut families = FxHashMap::<u64, usize>::default();
-        let number = |finding: &'o Finding| {
-            (*families.entry(finding.family).and_modify(|nth| *nth += 1).or_default(), finding)
-        };
-        let mut ranked: Vec<_> = findings.into_iter().map(number).collect();
-        ranked.sort_by_key(|(nth, _)| *nth);
-        ranked
-    }
-
-    /// The lesser, the likelier to matter. Of a tool's reports that is the first, which may have
-    /// caused the rest. Of loose lines it is the last before a failed step's end.
-    fn distance(&self, finding: &Finding) -> usize {
-        let (row, end) = (finding.row, self.outline.rows.len());
-        let next = self.exits.partition_point(|&exit| exit < row);
-        match self.exits.get(next) {
-            _ if finding.is_block => row - next.checked_sub(1).map_or(0, |last| self.exits[last]),
-            _ if finding.severity <= Severity::Exit => end - row,
-            Some(exit) => exit - row,
-            None => 2 * end - row,
-        }
     }
 
     /// Takes the first and last lines, and the lines that give an outcome.
@@ -181,7 +137,8 @@ impl<'o> Chooser<'_, 'o> {
         );
         if !self.has_failed {
             let rows = &self.outline.rows;
-            let landmarks = (0..rows.len()).filter(|&row| rows[row].kind == Kind::Landmark);
+            let landmarks = (0..rows.len())
+                .filter(|&row| matches!(rows[row].kind, Kind::Landmark | Kind::Step));
             self.selection.take(landmarks, self.share(LANDMARKS));
         }
     }

@@ -134,6 +134,7 @@ impl Reader {
         }
         let owner = self.open.last().map(|&(_, row)| row);
         let kind = kind.unwrap_or(match depth {
+            Some(Depth::Heading(Level::Step)) => Kind::Step,
             Some(Depth::Heading(level)) if (Level::Section..=Level::File).contains(&level) => {
                 Kind::Landmark
             }

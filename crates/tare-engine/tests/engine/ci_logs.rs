@@ -114,3 +114,21 @@ fn errors_that_are_logged_around_the_failed_step_leave_room_for_its_end() {
     let log = log(&SERVICES[1], &(logged + &failure), 3000, 0) + &stops;
     assert!(fitted("./fetch-log.sh", &log, 0, CAP).contains(&failure));
 }
+
+#[test]
+fn the_failed_step_s_errors_come_before_those_of_steps_that_passed() {
+    let errors = |kind: &str, count| {
+        lines(&format!("error: {kind}"), count).replace('\n', "\nsaid the check\n")
+    };
+    let failure = errors("fresh", 60) + &routine(200);
+    let log = log(&SERVICES[0], &failure, 10, 0);
+    let stamp = |line| format!("2026-03-02T10:00:00.0000000Z {line}\n");
+    let tolerated = format!("##[group]Run ./lint\n{}", lines("a.c:1:1: error: old", 300));
+    let view = fitted(
+        "./fetch-log.sh",
+        &(tolerated.lines().map(stamp).collect::<String>() + &log),
+        0,
+        CAP,
+    );
+    assert_eq!(view.matches("error: fresh").count(), 60, "{view}");
+}
