@@ -12,8 +12,8 @@ NOTE = re.compile(
     r"the (?:(?P<back>\d+)\w\w )?(?:previous|last) (?P<tool>\w+)(?: of lines (?P<span>\d+-\d+))? of this file"
     r"(?:; tare recall \w+)?\]"
 )
-MARK = re.compile(r"\[(\d+)\]")
-NUMBERED = re.compile(r"(\d+)(?:\t|: |:$)(.*)")
+MARK = re.compile(r"\[(\d+)\]\t?")
+NUMBERED = re.compile(r"(\d+)(?:\t|: |:?$)(.*)")
 # What an agent puts around a file's text, and tare's word on the marks.
 FRAME = re.compile(
     r"(?s)\A\[tare: file reads [^\n]*\n|<path>.*?<content>\n|\n\n\(End of file.*|\s*<system-reminder>.*"

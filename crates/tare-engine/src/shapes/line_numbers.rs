@@ -13,7 +13,8 @@ const SEPARATORS: [&str; 3] = ["\t", "→", ": "];
 
 /// Leaves a mark above every tenth line, the last, and each that could not be found by counting.
 pub(crate) fn keep_every_tenth(lines: &[Line]) {
-    for run in lines.split(|line| split_number(line.text()).is_none()) {
+    let is_listed = |text: &str| split_number(text).is_some() || text.trim().parse::<u32>().is_ok();
+    for run in lines.split(|line| !is_listed(line.text())) {
         let texts: Vec<&str> = run.iter().map(|line| line.text()).collect();
         run.iter()
             .zip(sparse(&texts).unwrap_or_default())

@@ -114,7 +114,7 @@ fn numbers_are_left_out_and_that_is_said_once() {
     file.push(String::new());
     let views = Rig::new().play(
         Api::Messages,
-        &[read("/a.rs", &file, 0..99), read("/b.rs", &source("b", 21), 8..21)],
+        &[read("/a.rs", &file, 0..99), read("/b.rs", &source("b", 41), 8..41)],
     );
     assert!(
         views[0].starts_with(&format!("{SPARSE_NUMBERS_NOTE}[1]\n    let a_1 ")),
@@ -123,7 +123,7 @@ fn numbers_are_left_out_and_that_is_said_once() {
     );
     assert!(views[0].ends_with("\n[99]\t"), "{}", views[0]);
     let marks: Vec<_> = views[1].lines().filter(|line| line.starts_with('[')).collect();
-    assert_eq!(marks, ["[9]", "[10]", "[20]", "[21]"]);
+    assert_eq!(marks, ["[9]", "[10]", "[20]", "[30]", "[40]", "[41]"]);
 }
 
 #[test]
