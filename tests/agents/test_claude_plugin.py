@@ -16,7 +16,7 @@ from harness.stage import prepared
 pytestmark = pytest.mark.xdist_group("claude plugin")
 
 RELEASED = REPOSITORY / "crates/tare-cli/tests/cli/formats/0.1/claude"
-RARE_TOOLS = {"ListAgents", "ReportFindings", "ScheduleWakeup", "Workflow"}
+RARE_TOOLS = {"ListAgents", "ReportFindings", "ScheduleWakeup", "Skill", "Workflow"}
 NOISY = "yes waiting for the server | head -200"
 # Claude Code alone shows nothing from beyond the first 30,000 characters of a failure.
 LONG = "seq -f 'request %g was served' 9000; echo 'error: the disk is full'; sleep 1"
@@ -107,6 +107,17 @@ def test_a_session_begun_without_tare_keeps_its_prompt_and_a_new_one_is_lighter(
         bare, resumed, new = claude.model.requests[0], claude.model.requests[-3], claude.model.requests[-2]
     assert opening(resumed) == opening(bare) and in_view(bare) >= RARE_TOOLS
     assert skills(new) == skills(bare) and len(opening(new)) < len(opening(bare)) - 12_000
+
+
+def test_a_skill_of_the_user_s_own_keeps_its_tool_and_its_whole_description(tmp_path):
+    description = "Ships a release." + " It checks one more thing." * 12
+    with allowed(tmp_path) as claude:
+        skill = f"---\nname: ship\ndescription: {description}\n---\nShip it.\n"
+        write(claude.settings.parent / "skills/ship/SKILL.md", skill)
+        claude.wire()
+        claude.play({"any": claude.shell("true")})
+    assert in_view(claude.model.requests[0]) & RARE_TOOLS == {"Skill"}
+    assert description in claude.model.requests[0].raw.decode()
 
 
 @pytest.mark.parametrize("fault", ["missing", "hanging", "crashing", "damaged", "babbling"])

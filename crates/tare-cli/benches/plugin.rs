@@ -43,7 +43,8 @@ fn request(reads: usize) -> String {
     let (history, mut call) = (Vec::from_iter((0..reads).map(read)), read(0));
     let texts = call["texts"].take();
     (call["id"], call["texts"]) = ("again".into(), json!([]));
-    json!({"version": 1, "ask": "result", "call": call, "texts": texts, "history": history}).to_string()
+    json!({"version": 1, "ask": "result", "call": call, "texts": texts, "history": history})
+        .to_string()
 }
 
 fn time(request: &str, home: &Path) -> Result<Duration, Box<dyn Error>> {

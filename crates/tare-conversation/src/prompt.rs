@@ -43,17 +43,21 @@ impl Habits {
 
     /// Notes a call of `tool`, which may have run a skill. Says whether that is news.
     pub fn note(&mut self, tool: &str, skill: Option<&str>) -> bool {
-        let (uses, name) = skill.map_or((&mut self.tools, tool), |it| (&mut self.skills, it));
-        let sessions = uses.entry(name.to_owned()).or_default();
-        let is_news = sessions.last() != Some(&self.sessions);
-        sessions.extend(is_news.then_some(self.sessions));
-        is_news
+        let add = |uses: &mut Uses, name: &str| {
+            let sessions = uses.entry(name.to_owned()).or_default();
+            let is_news = sessions.last() != Some(&self.sessions);
+            sessions.extend(is_news.then_some(self.sessions));
+            is_news
+        };
+        add(&mut self.tools, tool) | skill.is_some_and(|skill| add(&mut self.skills, skill))
     }
 
-    /// Whether `tool` is better put behind the tool search.
-    pub fn defers(&self, prompt: &FixedPrompt, tool: &str) -> bool {
+    /// Whether `tool` is better put behind the tool search. Someone who has added skills wants the
+    /// model to reach for them, so their tool then stays in view.
+    pub fn defers(&self, prompt: &FixedPrompt, tool: &str, has_own_skills: bool) -> bool {
+        let runs_skills = prompt.skill_tool.is_some_and(|(name, _)| name == tool);
         let uses = self.tools.get(tool).map_or(0, Vec::len);
-        prompt.rare_tools.contains(&tool) && uses < FREQUENT
+        (prompt.rare_tools.contains(&tool) || runs_skills && !has_own_skills) && uses < FREQUENT
             || prompt.optional_tools.contains(&tool) && uses == 0 && self.sessions > SESSIONS
     }
 
@@ -110,8 +114,9 @@ mod tests {
     #[test]
     fn a_tool_is_deferred_by_the_latest_sessions() {
         let prompt = &tare_agents::named("claude").unwrap().fixed_prompt;
-        let deferred =
-            |habits: Habits| ["Workflow", "Agent", "Bash"].map(|it| habits.defers(prompt, it));
+        let deferred = |habits: Habits| {
+            ["Workflow", "Agent", "Bash"].map(|it| habits.defers(prompt, it, false))
+        };
         assert_eq!(deferred(after(1, |_| None)), [true, false, false]);
         assert_eq!(deferred(after(2, |_| Some(("Workflow", None)))), [true, false, false]);
         assert_eq!(deferred(after(3, |_| Some(("Workflow", None)))), [false, false, false]);
@@ -123,6 +128,14 @@ mod tests {
             deferred(after(30, |n| (n == 25).then_some(("Agent", None)))),
             [true, false, false]
         );
+    }
+
+    #[test]
+    fn the_tool_for_skills_is_deferred_only_where_none_is_added_or_often_used() {
+        let prompt = &tare_agents::named("claude").unwrap().fixed_prompt;
+        let (new, used) = (after(1, |_| None), after(3, |_| Some(("Skill", Some("plan")))));
+        assert!(new.defers(prompt, "Skill", false));
+        assert!(!new.defers(prompt, "Skill", true) && !used.defers(prompt, "Skill", false));
     }
 
     #[test]

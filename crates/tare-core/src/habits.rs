@@ -23,10 +23,12 @@ pub(crate) struct Prompt<'a> {
 
 impl Prompt<'_> {
     /// Which of `tools` to defer.
-    pub fn deferred(&self, mut tools: Vec<String>) -> Vec<String> {
+    pub fn deferred(&self, mut tools: Vec<String>, has_own_skills: bool) -> Vec<String> {
         let habits = self.habits().filter(|_| self.is_lightened());
         tools.retain(|tool| {
-            habits.as_ref().is_some_and(|it| it.defers(&self.agent.fixed_prompt, tool))
+            habits
+                .as_ref()
+                .is_some_and(|it| it.defers(&self.agent.fixed_prompt, tool, has_own_skills))
         });
         tools
     }

@@ -32,6 +32,7 @@ struct Request {
     history: Option<Vec<Turn>>,
     names: Vec<String>,
     is_new: bool,
+    has_own_skills: bool,
 }
 
 /// A call, with the texts of its result if the model has them.
@@ -68,7 +69,7 @@ impl Context {
             "tools" => {
                 context.note_plugin_ran(agent, true);
                 request.is_new.then(|| prompt.begin_session());
-                json!({"names": prompt.deferred(request.names)})
+                json!({"names": prompt.deferred(request.names, request.has_own_skills)})
             }
             "deferred" => {
                 prompt.credit(text, &request.names.concat());

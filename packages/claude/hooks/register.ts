@@ -114,7 +114,9 @@ function deferred($: Engine): NonNullable<typeof deferral> {
 
 async function decideDeferral($: Engine): NonNullable<typeof deferral> {
   const [tools, is_new] = [(await $.tool.list()).map(({ name }) => name), await isNew($)];
-  const { names = [] } = await ask($, { ask: "tools", names: tools.includes("ToolSearch") ? tools : [], is_new });
+  const has_own_skills = (await $.command.list()).some(({ source }) => source !== "builtin");
+  const offered = tools.includes("ToolSearch") ? tools : [];
+  const { names = [] } = await ask($, { ask: "tools", names: offered, is_new, has_own_skills });
   return { names, isNew: is_new };
 }
 

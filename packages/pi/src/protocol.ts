@@ -28,7 +28,7 @@ export interface Result {
 export type Question =
   | ({ ask: "result" } & Result)
   | { ask: "watch"; call: Pick<Turn, "id"> }
-  | { ask: "tools"; names: string[]; is_new: boolean }
+  | { ask: "tools"; names: string[]; is_new: boolean; has_own_skills: boolean }
   | { ask: "deferred" | "skills"; names: string[]; texts: string[] };
 
 export type Request = Question & { session?: string; cwd?: string };

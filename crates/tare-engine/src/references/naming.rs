@@ -59,10 +59,10 @@ impl<'a> CallName<'a> {
         self.tool == other.tool && self.has_topic_of(other)
     }
 
-    /// Whether a note in its result may point to the result of `source`, or to a `field` of its input.
+    /// Whether its result may point to a few lines in the result of `source`, or in a `field` of its input.
     ///
     /// A model reads a file again where its text is pieced together from other files or from edits.
-    pub fn may_point_to(&self, source: &Self, field: Option<&str>) -> bool {
+    pub fn is_akin_to(&self, source: &Self, field: Option<&str>) -> bool {
         !matches!(self.topic, Topic::File(_))
             || std::ptr::eq(self, source)
             || self.has_topic_of(source) && field.is_none_or(|it| WHOLE_FILE_KEYS.contains(&it))

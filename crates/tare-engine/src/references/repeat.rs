@@ -18,6 +18,8 @@ const LEAST_GAIN_TOKENS: usize = 20;
 const LEAST_OTHER_GAIN_TOKENS: usize = 100;
 /// Fewer lines that stand at other numbers may be a like passage, and not the same one moved.
 const LEAST_MOVED_LINES: usize = 8;
+/// A file that shares so many lines in a row with another is a copy or a version of it.
+const LEAST_COPIED_LINES: usize = 25;
 /// No note is shorter than this.
 const LEAST_BYTES: usize = 64;
 /// A stretch of more rows is judged only once, for the same reason as `MOST_PLACES`.
@@ -101,10 +103,7 @@ impl<'a> Search<'_, 'a> {
     fn stretch(&self, row: usize, floor: usize, (text, at): (usize, usize)) -> Option<Stretch> {
         let earlier = &self.index.texts[text];
         // Of its own call, only the input comes before a result.
-        if earlier.call > self.call
-            || (earlier.call == self.call && earlier.field.is_none())
-            || !self.calls[self.call].may_point_to(&self.calls[earlier.call], earlier.field)
-        {
+        if earlier.call > self.call || (earlier.call == self.call && earlier.field.is_none()) {
             return None;
         }
         let backwards = (floor..=row).rev().zip((0..=at).rev());
@@ -142,6 +141,10 @@ impl<'a> Search<'_, 'a> {
         }
         let earlier = &self.index.texts[stretch.text];
         let (lines, place) = self.locate(stretch)?;
+        let is_copy = matches!(place, Place::Numbered(_)) && lines.len() >= LEAST_COPIED_LINES;
+        if !is_copy && !self.calls[self.call].is_akin_to(&self.calls[earlier.call], earlier.field) {
+            return None;
+        }
         let reference = Reference {
             count: lines.len(),
             numbers: numbers(self.view, lines.clone()),

@@ -138,10 +138,12 @@ fn an_older_read_is_named_by_its_lines() {
 }
 
 #[test]
-fn a_read_is_not_pieced_together_from_another_file_or_an_edit() {
+fn a_read_points_to_a_copy_but_is_not_pieced_together_from_another_file_or_an_edit() {
     let file = source("a", 30);
+    let copy = Rig::new().play(Api::Messages, &["/b.rs", "/a.rs"].map(|it| read(it, &file, 0..30)));
+    assert!(copy[1].starts_with("[tare: lines 1-29 same as in the previous Read of b.rs"));
     let input = json!({"file_path": "/a.rs", "new_string": file.join("\n")});
-    for first in [read("/b.rs", &file, 0..30), Step { tool: "Edit", input, result: "ok".into() }] {
+    for first in [read("/b.rs", &file, 0..15), Step { tool: "Edit", input, result: "ok".into() }] {
         let again = read("/a.rs", &file, 0..30);
         assert_eq!(Rig::new().play(Api::Messages, &[first, again.clone()])[1], again.result);
     }

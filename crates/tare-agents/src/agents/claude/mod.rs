@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
 
-use crate::agent::{DOCUMENT, FILE, LISTING, PROSE, SEARCH, SHELL, Tool};
+use crate::agent::{DOCUMENT, FILE, LISTING, SEARCH, SHELL, Tool};
 use crate::frame::{Framing, exit_code, starts_with_any};
 use crate::hook::{Host, ToolResult, plugin, rewritten};
 use crate::install::{Edit, Launcher, Wiring, read_settings};
@@ -52,7 +52,6 @@ pub(super) static AGENT: Agent = Agent {
         ("Grep", SEARCH),
         ("Glob", LISTING),
         ("WebFetch", DOCUMENT),
-        ("TaskOutput", PROSE),
     ],
     framing: Framing { head_length, is_trailer, ..Framing::NONE },
     transcripts: Some(&transcript::FORMAT),
