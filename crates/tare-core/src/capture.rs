@@ -23,8 +23,8 @@ pub struct Capture<'a> {
     /// One for each stream; none for output that is only measured.
     engines: Vec<Engine>,
     record: Record<'a>,
-    /// A copy of each stream, until the first release. It lets a quick command save its original
-    /// and its ledger row in one write, and still show all if that write fails.
+    /// A copy of what each stream has not yet shown, until the first cut. It lets the original be
+    /// written after the view is made, and all be shown if that write fails.
     whole: Option<Vec<Vec<u8>>>,
     /// The stream whose held output is the oldest, which is shown first.
     leading: usize,
@@ -139,7 +139,14 @@ impl Capture<'_> {
         let reserved: usize = self.engines.iter().map(Engine::reserved_bytes).sum();
         let engine = &mut self.engines[stream];
         engine.leave_room(reserved - engine.reserved_bytes());
-        let view = release(engine);
+        let mut view = release(engine);
+        if let Some(raw) = self.whole.as_mut().map(|whole| std::mem::take(&mut whole[stream]))
+            && !self.record.cover(&view)
+        {
+            self.engines.iter_mut().for_each(Engine::forbid_cuts);
+            view = raw;
+        }
+        self.whole.take_if(|_| !self.record.may_wait());
         self.show(stream, &view, out);
     }
 
@@ -150,10 +157,10 @@ impl Capture<'_> {
 
     /// Saves the output so far, or else keeps the engines from cutting any more.
     fn save(&mut self) {
-        self.whole = None;
         if !self.record.save() {
             self.engines.iter_mut().for_each(Engine::forbid_cuts);
         }
+        self.whole.take_if(|_| !self.record.may_wait());
     }
 
     fn show(&mut self, stream: usize, view: &[u8], out: &mut impl Deliver) {

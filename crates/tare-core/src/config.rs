@@ -1,7 +1,9 @@
 //! The user's `config.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
@@ -23,6 +25,8 @@ pub struct Config {
     pub sparse_line_numbers: Option<bool>,
     /// `false` leaves the agent's tools and its list of skills as they are.
     pub lighten_prompt: Option<bool>,
+    /// What is saved, and for how long.
+    pub(crate) saving: Saving,
     /// Stages in place of tare's own choice of filters.
     pub(crate) pipeline: Vec<PipelineConfig>,
     /// Programs that a pipeline may name as stages.
@@ -31,6 +35,35 @@ pub struct Config {
     mistakes: Vec<(usize, String)>,
     path: PathBuf,
     text: String,
+}
+
+/// The keys that say what is saved.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Saving {
+    pub is_off: bool,
+    pub never: Vec<String>,
+    pub max_age: Option<Duration>,
+    pub total_bytes: Option<u64>,
+}
+
+/// The keys that are read even from a file with bad syntax.
+const CAUTIOUS_KEYS: [&str; 6] =
+    ["exclude", "lossless", "save_output", "never_save", "keep_days", "keep_mib"];
+
+/// A number of days, which may be a fraction.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Days(Duration);
+
+impl TryFrom<f64> for Days {
+    type Error = &'static str;
+
+    fn try_from(days: f64) -> Result<Self, Self::Error> {
+        if !(0.01..=3650.0).contains(&days) {
+            return Err("give from 0.01 to 3650 days; to save nothing, set `save_output = false`");
+        }
+        Ok(Self(Duration::from_hours(24).mul_f64(days)))
+    }
 }
 
 /// One `[[pipeline]]` table.
@@ -79,7 +112,7 @@ impl Config {
         let (table, errors) = DeTable::parse_recoverable(&text);
         for (key, value) in table.into_inner() {
             // A pipeline that has lost a line to bad syntax would match too much.
-            if errors.is_empty() || ["exclude", "lossless"].contains(&&**key.get_ref()) {
+            if errors.is_empty() || CAUTIOUS_KEYS.contains(&&**key.get_ref()) {
                 config.set(key.get_ref(), key.span().start, &value);
             }
         }
@@ -98,6 +131,17 @@ impl Config {
             ("point_back", _) => self.point_back = self.read(value),
             ("sparse_line_numbers", _) => self.sparse_line_numbers = self.read(value),
             ("lighten_prompt", _) => self.lighten_prompt = self.read(value),
+            // With a mistake in one of these two, it is not known what may be saved.
+            ("save_output", _) => self.saving.is_off |= self.read(value) != Some(true),
+            ("never_save", _) => match self.read(value) {
+                Some(commands) => self.saving.never = commands,
+                None => self.saving.is_off = true,
+            },
+            ("keep_days", _) => self.saving.max_age = self.read(value).map(|Days(age)| age),
+            ("keep_mib", _) => {
+                let mebibytes = self.read::<NonZeroU32>(value);
+                self.saving.total_bytes = mebibytes.map(|it| u64::from(it.get()) << 20);
+            }
             ("pipeline", DeValue::Array(tables)) => {
                 self.pipeline = tables.iter().filter_map(|table| self.read(table)).collect();
             }
@@ -111,7 +155,7 @@ impl Config {
             ("pipeline", _) => self.mistakes.push((offset, "write `[[pipeline]]`".to_owned())),
             ("plugins", _) => self.mistakes.push((offset, "write `[plugins.NAME]`".to_owned())),
             _ => {
-                let keys = "`exclude`, `lossless`, `point_back`, `sparse_line_numbers`, `lighten_prompt`, `pipeline`, `plugins`";
+                let keys = "`exclude`, `lossless`, `point_back`, `sparse_line_numbers`, `lighten_prompt`, `save_output`, `never_save`, `keep_days`, `keep_mib`, `pipeline`, `plugins`";
                 let cause = format!("unknown field `{key}`, expected one of {keys}");
                 self.mistakes.push((offset, cause));
             }

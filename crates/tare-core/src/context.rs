@@ -11,7 +11,7 @@ use etcetera::BaseStrategy;
 use tare_agents::Agent;
 use tare_engine::{Filter, Pipeline, Settings, Stage};
 use tare_shell::OFF_SWITCHES;
-use tare_store::Origin;
+use tare_store::{Limits, Origin};
 
 use crate::config::{Config, PluginConfig};
 use crate::core::Core;
@@ -82,6 +82,11 @@ impl Context {
         *self.agent.get_or_init(|| tare_agents::all().iter().copied().find(is_present))
     }
 
+    /// Whether any coding agent runs tare, be it one that tare does not know.
+    pub fn is_run_by_agent(&self) -> bool {
+        self.agent().is_some() || self.is_set("AI_AGENT")
+    }
+
     /// tare's folder for settings. It may not exist.
     pub fn config_dir(&self) -> anyhow::Result<PathBuf> {
         Ok(etcetera::choose_base_strategy()?.config_dir().join("tare"))
@@ -94,7 +99,20 @@ impl Context {
 
     /// The places where a store may be.
     pub fn stores(&self) -> Stores {
-        Stores { data_dir: self.data_dir() }
+        Stores { data_dir: self.data_dir(), limits: self.store_limits() }
+    }
+
+    /// How long originals are kept, and how much of them.
+    pub fn store_limits(&self) -> Limits {
+        let (saving, usual) = (&self.config().saving, Limits::default());
+        let total_bytes = saving.total_bytes.unwrap_or(usual.total_bytes);
+        Limits {
+            max_age: saving.max_age.unwrap_or(usual.max_age),
+            total_bytes,
+            // An output's original and its view may each take this much.
+            original_bytes: usual.original_bytes.min(total_bytes / 2),
+            ..usual
+        }
     }
 
     /// Where and for whom tare runs, as the ledger records it.
@@ -132,6 +150,7 @@ impl Context {
         // An original is history too, with its command line.
         let keeps_originals = keeps_ledger
             && self.limits.keeps_originals
+            && !(is_on && self.config().saving.is_off)
             && self.var("RTK_TEE").is_none_or(|value| value != "0");
         if !is_on {
             return Policy { is_on, keeps_ledger, keeps_originals, ..self.limits.clone() };
@@ -142,6 +161,7 @@ impl Context {
             exclude: [&config.exclude[..], &limits.exclude].concat(),
             keeps_ledger,
             keeps_originals,
+            never_save: [&config.saving.never[..], &limits.never_save].concat(),
             points_back: limits.points_back && config.point_back != Some(false),
             sparse_line_numbers: limits.sparse_line_numbers
                 && config.sparse_line_numbers != Some(false),

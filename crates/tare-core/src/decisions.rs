@@ -12,7 +12,8 @@ use tare_store::{Decision, Error, Result, Store, Way};
 use crate::core::Core;
 use crate::newest::Admitted;
 use crate::record::Record;
-use crate::result::Job;
+use crate::result::{Draft, Job};
+use crate::secrets;
 
 /// What a request asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +64,9 @@ impl Core {
         let admitted = self.admit(window, result, &frame, &frame.output, Way::Gateway);
         let Some(Admitted { call, exit_code, counted }) = admitted else { return unchanged() };
 
+        if !self.policy.may_save(&call.command.text) {
+            return unchanged();
+        }
         let mut record = Record::begin(self, &call.command.text, Way::Gateway, 1);
         record.add_raw(0, result.output.text.as_bytes());
         let job =
@@ -71,7 +75,15 @@ impl Core {
         let draft =
             catch_unwind(AssertUnwindSafe(|| self.draft(job, record.handle(), output, |_| {})));
         // Providers refuse an empty text part.
-        let Some(draft) = draft.ok().flatten().filter(|draft| !draft.text.trim().is_empty()) else {
+        let draft = draft.ok().flatten().filter(|draft| !draft.text.trim().is_empty());
+        // A decision's text outlasts `tare forget`, so it must hold no secret. Nor may an
+        // original that is saved with no note to need it.
+        let is_harmless = |draft: &Draft| {
+            !secrets::are_in(
+                if draft.has_cuts { &draft.text } else { &result.output.text }.as_bytes(),
+            )
+        };
+        let Some(draft) = draft.filter(is_harmless) else {
             if counted.is_none() {
                 record.finish_unchanged(exit_code, false);
             }
@@ -98,7 +110,12 @@ impl Core {
             if let Some(rewrite) = decision.rewrite.as_ref().filter(|_| decision.needs_original) {
                 let call = tare_agents::call(None, &result.call.tool, &result.call.input);
                 let command = call.map(|call| call.command.text).unwrap_or_default();
-                if store.restore(rewrite, &self.origin, &command, &result.output.text).is_err() {
+                let raw = &result.output.text;
+                // A secret must not come back once it has expired, or was forgotten on request.
+                if self.policy.may_save(&command)
+                    && !secrets::are_in(raw.as_bytes())
+                    && store.restore(rewrite, &self.origin, &secrets::mask(&command), raw).is_err()
+                {
                     return;
                 }
             }

@@ -40,6 +40,7 @@ mod plugin;
 mod policy;
 mod record;
 mod result;
+mod secrets;
 mod stores;
 mod tally;
 pub mod user_file;

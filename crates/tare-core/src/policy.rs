@@ -20,6 +20,8 @@ pub struct Policy {
     pub sparse_line_numbers: bool,
     /// Whether rarely used tools are deferred, and unused skills' descriptions shortened.
     pub lightens_prompt: bool,
+    /// Commands whose output and command line are never saved, written as for `exclude`.
+    pub never_save: Vec<String>,
 }
 
 /// Something that tare could shrink.
@@ -63,11 +65,17 @@ impl Default for Policy {
             points_back: true,
             sparse_line_numbers: true,
             lightens_prompt: true,
+            never_save: Vec::new(),
         }
     }
 }
 
 impl Policy {
+    /// Whether the output of this command line may be saved.
+    pub fn may_save(&self, command: &str) -> bool {
+        self.keeps_originals && !tare_shell::runs_any(command, &self.never_save)
+    }
+
     /// Why `subject` must stay as it is, if it must.
     pub fn exemption(&self, subject: Subject) -> Option<Exemption> {
         let is_exempt_command = match subject {

@@ -2,37 +2,70 @@
 //!
 //! A view that cuts something may go out only once this says that its original is saved. No fault
 //! of the store is reported, since none is the command's.
+//!
+//! This is also where secrets are kept out. A command line is masked, and an output that holds a
+//! secret is written only once a note has promised it.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use tare_store::{Entry, Recording, Way};
 
 use crate::core::Core;
 use crate::interleave::Interleaver;
+use crate::secrets;
 use crate::tally::Tally;
 
 pub(crate) struct Record<'a> {
     core: &'a Core,
-    command: &'a str,
+    command: Cow<'a, str>,
     way: Way,
     /// `None` if the original is not being saved, or the store has failed.
     pub recording: Option<Recording>,
     is_saved: bool,
+    /// Whether a view has named the original, which must then be kept whatever it holds.
+    is_cut: bool,
+    content: Content,
     streams: Interleaver,
     pub raw: Tally,
     shown: Tally,
     started: Instant,
 }
 
+/// What is known of an original that no view has cut.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    /// So many bytes were searched, and hold no secret.
+    Harmless(u64),
+    /// So many bytes have come, and none from the secret on is written.
+    Secret(u64),
+    /// It came too fast to be searched before it was written.
+    Unknown,
+}
+
 impl<'a> Record<'a> {
     pub fn begin(core: &'a Core, command: &'a str, way: Way, streams: usize) -> Self {
         let started = Instant::now();
-        let is_saved = way != Way::Proxy && core.policy.keeps_originals;
+        let is_saved = way != Way::Proxy && core.policy.may_save(command);
+        let command = secrets::mask(command);
         let store = core.store.as_ref().filter(|_| is_saved);
-        let recording = store.and_then(|store| store.begin(core.origin.clone(), command).ok());
+        let recording = store.and_then(|store| store.begin(core.origin.clone(), &command).ok());
         let (raw, shown) = (Tally::new(core.settings.cap), Tally::new(core.settings.cap));
         let streams = Interleaver::new(streams);
-        Self { core, command, way, recording, is_saved, streams, raw, shown, started }
+        let (is_cut, content) = (false, Content::Harmless(0));
+        Self {
+            core,
+            command,
+            way,
+            recording,
+            is_saved,
+            is_cut,
+            content,
+            streams,
+            raw,
+            shown,
+            started,
+        }
     }
 
     /// The ID to recall it by, if it is being saved.
@@ -49,16 +82,35 @@ impl<'a> Record<'a> {
 
     pub fn add_view(&mut self, view: &[u8]) {
         self.shown.add(view);
+        self.is_cut = self.is_cut || self.is_named_in(view);
         if let Some(recording) = &mut self.recording {
             recording.append_view(view);
         }
     }
 
-    /// Writes all that was added, and says whether it is saved.
+    /// Writes all that was added, and says whether a view may cut it. A secret waits in memory:
+    /// while [`may_wait`](Self::may_wait), each view must pass [`cover`](Self::cover) too.
     pub fn save(&mut self) -> bool {
         self.end_lines();
-        self.recording.take_if(|recording| recording.save().is_err());
+        self.search();
+        if self.is_cut || !matches!(self.content, Content::Secret(_)) {
+            self.recording.take_if(|recording| recording.save().is_err());
+        }
         self.recording.is_some()
+    }
+
+    /// Whether [`save`](Self::save) may still leave something unwritten.
+    pub fn may_wait(&self) -> bool {
+        self.recording.is_some() && !self.is_cut && self.content != Content::Unknown
+    }
+
+    /// Says whether `view` may go out, after writing any secret that it is the first to cut.
+    pub fn cover(&mut self, view: &[u8]) -> bool {
+        if !self.is_named_in(view) {
+            return true;
+        }
+        self.is_cut = true;
+        self.save()
     }
 
     /// Counts the output as shown whole. `is_wanted` says whether a recall should find it.
@@ -70,13 +122,19 @@ impl<'a> Record<'a> {
     }
 
     /// Writes the ledger row and the rest of the original, and says whether that is saved.
-    pub fn finish(self, entry: &Entry) -> bool {
+    pub fn finish(mut self, entry: &Entry) -> bool {
         let Core { policy, origin, store, .. } = self.core;
         if self.is_saved {
-            return self.recording.is_some_and(|recording| recording.finish(entry).is_ok());
+            self.search();
+            let Some(recording) = self.recording else { return false };
+            if self.is_cut || matches!(self.content, Content::Harmless(_)) {
+                return recording.finish(entry).is_ok();
+            }
+            let _ = recording.withhold(entry);
+            return false;
         }
         if let Some(store) = store.as_ref().filter(|_| policy.keeps_ledger) {
-            let _ = store.record(origin, self.command, entry);
+            let _ = store.record(origin, &self.command, entry);
         }
         false
     }
@@ -93,6 +151,27 @@ impl<'a> Record<'a> {
             duration: self.started.elapsed(),
             ..Entry::new(self.way)
         }
+    }
+
+    fn is_named_in(&self, view: &[u8]) -> bool {
+        let note = self.handle().map(|handle| format!("tare recall {handle}"));
+        note.is_some_and(|note| memchr::memmem::find(view, note.as_bytes()).is_some())
+    }
+
+    /// Looks for secrets in what has come since the last time. Most long output is cut, and so is
+    /// never searched.
+    fn search(&mut self) {
+        let Some(recording) = self.recording.as_ref().filter(|_| !self.is_cut) else { return };
+        let (held, written) = recording.unwritten();
+        let total = written + held.len() as u64;
+        self.content = match self.content {
+            Content::Harmless(seen) if seen >= written => {
+                let has_secret = secrets::are_in(&held[(seen - written) as usize..]);
+                if has_secret { Content::Secret(total) } else { Content::Harmless(total) }
+            }
+            Content::Secret(seen) if seen >= written => Content::Secret(total),
+            _ => Content::Unknown,
+        };
     }
 
     fn end_lines(&mut self) {

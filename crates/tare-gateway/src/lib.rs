@@ -14,6 +14,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 
 use tare_engine::Settings;
+use tare_store::Limits;
 
 pub use self::hosts::Hosts;
 pub use self::http::upstream::{BadUpstream, Upstream};
@@ -35,6 +36,12 @@ pub struct Options {
     pub settings: Settings,
     /// Commands whose output is left alone.
     pub exclude: Vec<String>,
+    /// Whether output may be saved. If not, no new result is shrunk and no original is restored.
+    pub saves_output: bool,
+    /// Commands whose output is never saved, and so is not shrunk.
+    pub never_save: Vec<String>,
+    /// How long the store keeps originals, and how much of them.
+    pub store_limits: Limits,
     /// Whether new results are shrunk. Those decided earlier are sent as before in any case.
     pub shrinks: bool,
     /// Whether new results may point back to earlier text.
@@ -56,6 +63,9 @@ impl Options {
             project: String::new(),
             settings: Settings::default(),
             exclude: Vec::new(),
+            saves_output: true,
+            never_save: Vec::new(),
+            store_limits: Limits::default(),
             shrinks: true,
             refers_back: true,
             sparse_line_numbers: true,

@@ -31,7 +31,7 @@ impl Rewriter {
         }
         *slot() = None;
         let store = Store::open(&self.options.store_folder, SystemTime::now)?;
-        Ok(slot().get_or_insert(store).clone())
+        Ok(slot().get_or_insert(store.with_limits(self.options.store_limits)).clone())
     }
 
     /// The body to send, or `None` to send it as it came. After an error nothing may be sent.
@@ -57,6 +57,8 @@ impl Rewriter {
             (self.options.shrinks, self.options.exclude.clone());
         (core.settings, core.origin) = (self.options.settings.clone(), origin.clone());
         core.policy.sparse_line_numbers = self.options.sparse_line_numbers;
+        core.policy.keeps_originals = self.options.saves_output;
+        core.policy.never_save.clone_from(&self.options.never_save);
         // The agent has applied its cap already.
         core.settings.cap = usize::MAX;
         Ok(core)

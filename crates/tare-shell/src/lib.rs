@@ -21,4 +21,4 @@ pub use command_line::CommandLine;
 pub use exempt::{OFF_SWITCHES, is_excluded, is_interactive};
 pub use invocation::{Invocation, Pipeline};
 pub use rewrite::{RewriteOptions, rewrite};
-pub use whole_line::{must_run_bare, opts_out};
+pub use whole_line::{must_run_bare, opts_out, runs_any};

@@ -9,6 +9,20 @@ pub fn opts_out(line: &str, exclude: &[String]) -> bool {
     any_stage(line, &|stage, _| is_wrapped(&stage.argv()) || is_excluded(&stage.argv(), exclude))
 }
 
+/// Whether some part of `line` runs a command on `list`, such as `env` or `git log`.
+pub fn runs_any(line: &str, list: &[String]) -> bool {
+    fn any(chains: &[Chain], list: &[String]) -> bool {
+        let mut stages = chains.iter().flat_map(|chain| &chain.stages);
+        stages.any(|stage| is_excluded(&stage.argv(), list) || any(stage.body(), list))
+    }
+    // A program may also start within a substitution, a `bash -c` or a line that does not parse.
+    let is_mentioned =
+        |part: &str| is_excluded(&Vec::from_iter(part.split_whitespace().map(str::to_owned)), list);
+    !list.is_empty()
+        && (line.split(['\n', ';', '&', '|', '(', ')', '`', '\'', '"']).any(is_mentioned)
+            || Script::parse(line).is_some_and(|script| any(&script.chains, list)))
+}
+
 /// Whether a shell must run `line` with no tare around it: it [`opts_out`], or some part of it
 /// needs the terminal, gains privileges or would find tare among the processes.
 pub fn must_run_bare(line: &str, exclude: &[String]) -> bool {

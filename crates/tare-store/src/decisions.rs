@@ -8,8 +8,10 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::time::{MILLIS_PER_DAY, millis};
 use crate::{Entry, Error, Handle, Origin, Recording, Result, Store};
 
-/// A decision expires when no request has used it for this long.
+/// A decision is marked as idle when no request has used it for this long.
 const IDLE_TIME: Duration = Duration::from_hours(30 * 24);
+/// It is deleted if the mark stands for this long.
+const GRACE: Duration = Duration::from_hours(7 * 24);
 /// After a holiday, each round of upkeep deletes this many.
 const EXPIRY_BATCH: u32 = 2000;
 
@@ -100,9 +102,10 @@ impl Store {
             return Ok(None);
         };
         let rewrite = rewrite?;
-        let is_lapsing = saved.is_none_or(|time| time < self.expiry_cutoff() + MILLIS_PER_DAY);
+        let notice = MILLIS_PER_DAY.min(millis(self.limits.max_age) / 2);
+        let is_lapsing = saved.is_none_or(|time| time < self.expiry_cutoff() + notice);
         Ok(Some(Decision {
-            is_due_for_renewal: used < self.now() - MILLIS_PER_DAY,
+            is_due_for_renewal: used < 0 || (used - self.now()).abs() > MILLIS_PER_DAY,
             needs_original: rewrite.is_some() && is_lapsing,
             rewrite,
         }))
@@ -134,11 +137,21 @@ impl Recording {
 }
 
 /// Deletes some of the decisions that have been idle for too long.
+///
+/// One reading of the clock cannot tell a long pause from a jump. So a decision is first marked,
+/// which a request undoes, and is deleted only by a later reading. A marked decision's `time` is
+/// the negated time of the mark.
 pub(crate) fn expire(connection: &Connection, now: i64) -> Result<()> {
-    let sql = "DELETE FROM decisions
-               WHERE rowid IN (SELECT rowid FROM decisions WHERE time < ? LIMIT ?)";
+    let some = "rowid IN (SELECT rowid FROM decisions WHERE time BETWEEN ?1 AND ?2 LIMIT ?3)";
+    let sql = format!("DELETE FROM decisions WHERE {some}");
+    connection.execute(&sql, params![millis(GRACE) - now, -1, EXPIRY_BATCH])?;
     // A use is marked only once a day, so the last may be a day later than it seems.
-    connection.execute(sql, params![now - millis(IDLE_TIME) - MILLIS_PER_DAY, EXPIRY_BATCH])?;
+    let (idle, future) = (now - millis(IDLE_TIME) - MILLIS_PER_DAY, now + MILLIS_PER_DAY);
+    let mut set = connection.prepare(&format!("UPDATE decisions SET time = ?4 WHERE {some}"))?;
+    // After the clock went back, what seems to lie ahead begins a new term.
+    for (from, to, time) in [(0, idle, -now), (future, i64::MAX, now), (i64::MIN, -future, now)] {
+        set.execute(params![from, to, EXPIRY_BATCH, time])?;
+    }
     Ok(())
 }
 

@@ -46,9 +46,12 @@ pub enum Error {
     /// No original was kept under this handle.
     #[error("no output was saved as {0}")]
     Unknown(Handle),
-    /// The original was dropped for its age, or to make room.
-    #[error("the output saved as {0} has expired; run the command again")]
+    /// The original was dropped for its age, to make room, or on request.
+    #[error("the output saved as {0} has expired or was removed; run the command again")]
     Expired(Handle),
+    /// Only its command line was kept. See [`Recording::withhold`](crate::Recording::withhold).
+    #[error("the output {0} was shown whole and not saved, since it may hold a secret")]
+    Withheld(Handle),
     /// A chunk does not match its checksum.
     #[error("the output saved as {0} is damaged; run the command again")]
     Damaged(Handle),

@@ -13,6 +13,7 @@ use crate::{Error, Handle, Result, Store, Way};
 #[derive(Clone)]
 pub struct Original {
     store: Store,
+    is_withheld: bool,
     /// Its name.
     pub handle: Handle,
     /// When it was last written to.
@@ -49,7 +50,7 @@ impl Store {
     pub fn original(&self, handle: Handle) -> Result<Original> {
         let clause = "handle = ? AND time >= ?";
         if let Some(original) = self.find(clause, params![handle, self.expiry_cutoff()])? {
-            return Ok(original);
+            return if original.is_withheld { Err(Error::Withheld(handle)) } else { Ok(original) };
         }
         // A scan, since an index for this rare question would cost every command a page.
         let sql = "SELECT 1 FROM originals WHERE handle = ?1
@@ -61,8 +62,16 @@ impl Store {
 
     /// The original that was last written in `project`.
     pub fn last_original(&self, project: &str) -> Result<Option<Original>> {
-        let clause = "project = ? AND time >= ? ORDER BY time DESC, entry DESC LIMIT 1";
-        self.find(clause, params![project, self.expiry_cutoff()])
+        let clause = "project = ? AND time BETWEEN ? AND ? ORDER BY time DESC, entry DESC LIMIT 1";
+        self.find(clause, params![project, self.expiry_cutoff(), self.present()])
+    }
+
+    /// The original that was last finished in this session of this agent, in whichever project.
+    pub fn last_original_in_session(&self, agent: &str, session: &str) -> Result<Option<Original>> {
+        let clause = "time BETWEEN ?3 AND ?4
+            AND EXISTS (SELECT 1 FROM ledger WHERE id = entry AND agent = ?1 AND session = ?2)
+            ORDER BY time DESC, entry DESC LIMIT 1";
+        self.find(clause, params![agent, session, self.expiry_cutoff(), self.present()])
     }
 
     /// Whether `text` is a view that tare showed in the last minutes, but for space at its ends.
@@ -102,7 +111,9 @@ impl Store {
 
     fn find(&self, clause: &str, values: impl Params + Copy) -> Result<Option<Original>> {
         let sql = format!(
-            "SELECT handle, time, command, raw_bytes, complete FROM originals WHERE {clause}"
+            "SELECT handle, time, command, raw_bytes, complete,
+                 raw_bytes > 0 AND NOT EXISTS (SELECT 1 FROM chunks WHERE handle = originals.handle)
+             FROM originals WHERE {clause}"
         );
         self.patiently(|connection| {
             let found = connection.query_row(&sql, values, |row| {
@@ -113,6 +124,7 @@ impl Store {
                     command: row.get(2)?,
                     bytes: row.get(3)?,
                     complete: row.get(4)?,
+                    is_withheld: row.get(5)?,
                 })
             });
             Ok(found.optional()?)
@@ -147,7 +159,10 @@ pub struct Pieces<'a> {
 
 impl Pieces<'_> {
     fn read(&mut self, position: u64) -> Result<Option<Piece>> {
-        let Original { store, handle, bytes: raw_bytes, .. } = self.original;
+        let Original { store, handle, bytes: raw_bytes, is_withheld, .. } = self.original;
+        if *is_withheld {
+            return Err(Error::Withheld(*handle));
+        }
         let chunk: Option<(u64, u64, Vec<u8>)> = store.patiently(|connection| {
             let sql = "SELECT start, newlines, data FROM chunks
                        WHERE handle = ? AND stream = ? AND start >= ? ORDER BY start LIMIT 1";

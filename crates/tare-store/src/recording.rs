@@ -110,6 +110,27 @@ impl Recording {
         self.finish_with(entry, &|_| Ok(()))
     }
 
+    /// What the command has printed since the last write, and how many bytes came before that.
+    pub fn unwritten(&self) -> (&[u8], u64) {
+        (&self.raw.held, self.raw.bytes)
+    }
+
+    /// Writes the ledger row and the command line, but no text, and removes any that was written.
+    /// A recall then says why there is none.
+    pub fn withhold(self, entry: &Entry) -> Result<()> {
+        let Self { store, handle, origin, command, raw, state, .. } = &self;
+        let (time, bytes) = (store.now(), raw.bytes + raw.held.len() as u64);
+        store.write(|connection| {
+            let row = NewRow { time, origin, entry, handle: Some(*handle) };
+            let id = row.insert_run(connection, command)?;
+            // This fails if the handle has become another recording's, whose chunks must stay.
+            self.write_original(connection, *state, (time, bytes, 0), Some(id))?;
+            Ok(connection.execute("DELETE FROM chunks WHERE handle = ?", [handle]).map(drop)?)
+        })?;
+        store.tidy_if_due();
+        if *state == State::Written { store.empty_log() } else { Ok(()) }
+    }
+
     /// Finishes only if `first` succeeds, in the same transaction.
     pub(crate) fn finish_with(mut self, entry: &Entry, first: &Step) -> Result<()> {
         let result = self.commit(Some((entry, first)));
@@ -141,12 +162,13 @@ impl Recording {
         let bound = self.store.limits.original_bytes;
         let chunks = [self.raw.seal(bound)?, self.view.seal(bound)?];
         let (time, handle) = (self.store.now(), self.handle);
+        let figures = (time, self.raw.bytes, self.raw.stored() + self.view.stored());
         self.store.write(|connection| {
             let entry =
                 ending.map(|(entry, first)| first(connection).map(|()| entry)).transpose()?;
             let row = |entry| NewRow { time, origin: &self.origin, entry, handle: Some(handle) };
             let id = entry.map(|e| row(e).insert_run(connection, &self.command)).transpose()?;
-            self.write_original(connection, state, time, id)?;
+            self.write_original(connection, state, figures, id)?;
             chunks.iter().flatten().try_for_each(|chunk| chunk.write(connection, handle))
         })?;
         self.state = State::Written;
@@ -157,7 +179,7 @@ impl Recording {
         &self,
         connection: &Connection,
         state: State,
-        time: i64,
+        (time, raw_bytes, stored): (i64, u64, u64),
         entry: Option<i64>,
     ) -> Result<()> {
         let sql = if state == State::Unwritten {
@@ -167,8 +189,7 @@ impl Recording {
                  time = ?2, raw_bytes = ?5, stored_bytes = ?6, complete = ?7 NOT NULL, entry = ?7
              WHERE handle = ?1 AND project = ?3 AND command = ?4"
         };
-        let stored = self.raw.stored() + self.view.stored() + self.command.len() as u64;
-        let (project, raw_bytes) = (&self.origin.project, self.raw.bytes);
+        let (project, stored) = (&self.origin.project, stored + self.command.len() as u64);
         let values = params![self.handle, time, project, self.command, raw_bytes, stored, entry];
         match connection.execute(sql, values)? {
             0 => Err(Error::Expired(self.handle)),

@@ -14,6 +14,16 @@ exclude = []
 
 # Drop noise and reshape, but cut nothing that would need a recall.
 lossless = false
+
+# Whether outputs and command lines are saved for `tare recall`. What is not saved is not cut.
+save_output = true
+
+# Commands whose output is never saved, such as "env" or "kubectl get secret".
+never_save = []
+
+# How long saved outputs are kept, and how much they may take together, compressed.
+keep_days = 7
+keep_mib = 512
 "#;
 
 /// Print the path of the settings and their text, and check them

@@ -69,11 +69,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     options.settings = context.settings();
     let policy = context.policy();
     options.exclude = policy.exclude;
-    // A result can be sent alike ever after only if its shortened text is stored.
-    options.shrinks = policy.is_on && policy.keeps_originals;
+    options.shrinks = policy.is_on;
+    (options.saves_output, options.never_save) = (policy.keeps_originals, policy.never_save);
+    options.store_limits = context.store_limits();
     options.records_usage = policy.keeps_ledger;
     if !policy.keeps_originals {
-        log::warn!("RTK_TEE or RTK_TRACKING_DISABLED forbids saving output, so none is shrunk");
+        log::warn!("the settings forbid saving output, so none is shrunk");
     }
     options.refers_back = policy.points_back && !args.no_references;
     options.sparse_line_numbers = policy.sparse_line_numbers;

@@ -6,6 +6,7 @@ mod dashboard;
 mod discover;
 mod filter;
 mod filters;
+mod forget;
 mod gain;
 mod gateway;
 mod hook;
@@ -51,6 +52,7 @@ subcommands! {
     Init => init,
     Status => status,
     Recall => recall,
+    Forget => forget,
     Gain => gain,
     Dashboard => dashboard,
     Gateway => gateway,

@@ -82,8 +82,9 @@ fn a_capped_output_and_its_recall_add_up_from_first_principles() {
     let raw = "the same warning, over and over again\n".repeat(5_000);
     sandbox.install("noisy", "#!/bin/sh\ncat ../raw\n");
     sandbox.write("raw", &raw);
-    let view = sandbox.run("CODEX_THREAD_ID=1 tare noisy").success();
-    let recalled = sandbox.run("CODEX_THREAD_ID=1 tare recall --lines 1-100").success();
+    let codex = "CODEX_THREAD_ID=1 CODEX_SESSION_ID=1";
+    let view = sandbox.run(&format!("{codex} tare noisy")).success();
+    let recalled = sandbox.run(&format!("{codex} tare recall --lines 1-100")).success();
     assert!(view.len() < 1_000 && recalled.len() == 3_800);
 
     let without_tare = estimate_tokens(&raw.as_bytes()[..CAP]);

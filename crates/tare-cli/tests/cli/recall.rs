@@ -86,3 +86,21 @@ fn a_reader_that_stops_early_ends_the_recall_quietly() {
     let script = format!("set -o pipefail; tare recall {id} | head -n 1");
     assert_eq!(sandbox.run(&script).success(), "line\n");
 }
+
+#[test]
+fn an_agent_gets_only_its_own_sessions_last_output() {
+    let sandbox = Sandbox::new();
+    let claude = |session| format!("CLAUDECODE=1 CLAUDE_CODE_SESSION_ID={session}");
+    let codex = "CODEX_THREAD_ID=a CODEX_SESSION_ID=a";
+    let others = [&*claude("b"), codex, "OPENCODE=1", ""];
+    sandbox.run(&format!("{} tare echo own", claude("a"))).success();
+    for other in others {
+        sandbox.run(&format!("{other} tare echo theirs")).success();
+    }
+    assert_eq!(sandbox.run(&format!("{} tare recall", claude("a"))).success(), "own\n");
+    for stranger in [&*claude("c"), "OPENCODE=1", "AI_AGENT=another"] {
+        let outcome = sandbox.run(&format!("{stranger} tare recall"));
+        assert!(outcome.stdout.is_empty() && outcome.stderr.contains("give the ID"), "{outcome:?}");
+    }
+    assert_eq!(sandbox.run("tare recall").success(), "theirs\n");
+}

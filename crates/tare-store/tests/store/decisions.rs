@@ -1,6 +1,6 @@
 use tare_store::{Decision, Entry, Origin, Store, Way};
 
-use crate::place::{DAY, Place, keep, recall};
+use crate::place::{DAY, Place, keep, noise, recall};
 
 fn decide(store: &Store, key: u128, text: &str) -> Decision {
     let mut recording = store.begin(Origin::default(), "make").unwrap();
@@ -19,22 +19,54 @@ fn the_first_decision_stands() {
     assert_eq!(place.number("SELECT count() FROM ledger"), 1);
 }
 
+/// Has the store do its upkeep, and says which of the decisions 1 and 2 it still has.
+fn kept_after_upkeep(store: &Store) -> Vec<bool> {
+    keep(store, "build", &noise(1, 600_000));
+    store.decisions(&[1, 2]).unwrap().iter().map(Option::is_some).collect()
+}
+
+/// As a request does.
+fn use_decision(store: &Store, key: u128) {
+    if store.decisions(&[key]).unwrap()[0].as_ref().unwrap().is_due_for_renewal {
+        store.renew(&[key]).unwrap();
+    }
+}
+
 #[test]
 fn only_a_decision_that_has_long_been_idle_expires() {
     let place = Place::new();
     let store = place.open();
-    let (used, idle) = (1, 2);
-    store.decide_unchanged(&[used, idle]).unwrap();
-    let is_kept_after = |days| {
-        keep(&store, "ls", b"old");
+    store.decide_unchanged(&[1, 2]).unwrap();
+    for days in [30, 2, 6] {
         place.pass(DAY * days);
-        keep(&store, "ls", b"new");
-        store.decisions(&[used, idle]).unwrap().iter().map(Option::is_some).collect::<Vec<_>>()
-    };
-    assert_eq!(is_kept_after(30), [true, true]);
-    assert!(store.decisions(&[used]).unwrap()[0].as_ref().unwrap().is_due_for_renewal);
-    store.renew(&[used]).unwrap();
-    assert_eq!(is_kept_after(8), [true, false]);
+        assert_eq!(kept_after_upkeep(&store), [true, true]);
+    }
+    use_decision(&store, 1);
+    place.pass(DAY * 2);
+    assert_eq!(kept_after_upkeep(&store), [true, false]);
+}
+
+#[test]
+fn a_jump_of_the_clock_and_its_return_erase_no_decision() {
+    for days in [35, 400, 20_000] {
+        for moves in [[Place::pass, Place::turn_back], [Place::turn_back, Place::pass]] {
+            let place = Place::new();
+            let store = place.open();
+            store.decide_unchanged(&[1]).unwrap();
+            for jump in moves {
+                jump(&place, DAY * days);
+                kept_after_upkeep(&store);
+                assert!(kept_after_upkeep(&store)[0], "{days} days");
+                store.decide_unchanged(&[2]).unwrap();
+            }
+            // Whenever they were made, both still expire once they are left alone.
+            let later = [32, 8].map(|days| {
+                place.pass(DAY * days);
+                kept_after_upkeep(&store)
+            });
+            assert_eq!(later[1], [false, false], "{days} days");
+        }
+    }
 }
 
 #[test]

@@ -102,3 +102,29 @@ fn much_that_expired_at_once_is_deleted_over_several_commands() {
         assert_eq!(place.number("SELECT count() FROM originals WHERE command = 'old'"), left);
     }
 }
+
+#[test]
+fn an_original_from_a_clock_that_ran_ahead_is_not_the_latest_and_expires() {
+    let place = Place::new();
+    let store = place.open();
+    place.pass(400 * DAY);
+    let ahead = keep(&store, "then", b"old");
+    place.turn_back(400 * DAY);
+    let latest = keep(&store, "now", b"new");
+    assert_eq!(store.last_original("/app").unwrap().unwrap().handle, latest);
+    assert_eq!(recall(&store, ahead), b"old");
+    place.pass(8 * DAY);
+    keep(&store, "ls", b"new");
+    assert_eq!(place.number("SELECT count() FROM originals"), 1);
+}
+
+#[test]
+fn a_clock_that_is_behind_for_a_moment_expires_nothing() {
+    let place = Place::new();
+    let store = place.open();
+    let handle = keep(&store, "make", b"text");
+    place.turn_back(400 * DAY);
+    keep(&store, "build", &noise(1, 600_000));
+    place.pass(400 * DAY);
+    assert_eq!(recall(&store, handle), b"text");
+}

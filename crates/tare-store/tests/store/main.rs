@@ -5,6 +5,7 @@
 mod decisions;
 mod expiry;
 mod faults;
+mod forget;
 mod formats;
 mod ledger;
 mod originals;

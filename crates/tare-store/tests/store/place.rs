@@ -58,6 +58,21 @@ impl Place {
         *self.now.lock().unwrap()
     }
 
+    pub fn turn_back(&self, time: Duration) {
+        *self.now.lock().unwrap() -= time;
+    }
+
+    /// The bytes of all the store's files.
+    pub fn on_disk(&self) -> Vec<u8> {
+        // Closing the database or the log's index here would drop this process's locks on them.
+        let cat = std::process::Command::new("sh")
+            .arg("-c")
+            .arg("cat ./*")
+            .current_dir(self.folder())
+            .output();
+        cat.unwrap().stdout
+    }
+
     pub fn pass(&self, time: Duration) {
         *self.now.lock().unwrap() += time;
     }

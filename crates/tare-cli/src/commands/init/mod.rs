@@ -56,5 +56,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         )?,
         (true, _) => {}
     }
+    if undoes_all && !args.dry_run {
+        super::forget::tell_what_is_left(context)?;
+    }
     Ok(status)
 }

@@ -4,17 +4,18 @@ mod selection;
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::{Context as _, anyhow};
+use anyhow::{Context as _, anyhow, bail};
 use regex::bytes::Regex;
 use tare_core::{Context, Tally};
-use tare_store::{Error, Handle};
+use tare_store::{Error, Handle, Origin, Original};
 
 use self::selection::{LineRange, Selection};
 
 /// Print the original of a shortened output, byte for byte
 #[derive(clap::Args)]
 pub struct Args {
-    /// The ID from a note such as `[tare: …; tare recall 3f9a1c]` [default: this project's last]
+    /// The ID from a note such as `[tare: …; tare recall 3f9a1c]` [default: this project's last;
+    /// for an agent, its own session's]
     id: Option<Handle>,
     /// Only these lines, counted from 1: `120-180`, `120-`, `-40` or `120`
     #[arg(short, long, value_name = "RANGE", allow_hyphen_values = true)]
@@ -25,7 +26,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let project = context.origin().project;
     let original = match args.id {
         Some(handle) => {
             context.stores().original(handle).map_err(|error| match error.downcast_ref() {
@@ -33,9 +33,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
                 _ => error,
             })?
         }
-        None => (context.stores().last_original(&project)?).with_context(|| {
-            format!("no output is saved for {project}; give the ID from a note")
-        })?,
+        None => last(context)?,
     };
 
     let mut out = Measured {
@@ -53,6 +51,20 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         );
     }
     printed
+}
+
+/// An agent may recall without asking, so it must not be handed what another agent has read: its
+/// own rules may deny it that file.
+fn last(context: &Context) -> anyhow::Result<Original> {
+    let Origin { project, agent, session } = context.origin();
+    let (found, place) = if !context.is_run_by_agent() {
+        (context.stores().last_original(&project)?, &*project)
+    } else if session.is_empty() {
+        bail!("this agent does not name its session, so give the ID from a note");
+    } else {
+        (context.stores().last_original_in_session(&agent, &session)?, "this session")
+    };
+    found.with_context(|| format!("no output is saved for {place}; give the ID from a note"))
 }
 
 /// Measures what is written, for the ledger.

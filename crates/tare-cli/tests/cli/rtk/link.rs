@@ -36,10 +36,8 @@ fn the_link_goes_ahead_of_rtk_and_comes_out_again() {
     assert!(run(&sandbox, path, "rtk init -g --uninstall; rtk --version").contains("(tare "));
     assert_eq!(fs::read_to_string(sandbox.path("home/.claude/settings.json")).unwrap(), "{}");
 
-    assert_eq!(
-        run(&sandbox, path, "tare init --uninstall"),
-        "Removed the link ~/.local/bin/rtk.\n"
-    );
+    let said = run(&sandbox, path, "tare init --uninstall");
+    assert!(said.starts_with("Removed the link ~/.local/bin/rtk.\n"), "{said}");
     assert_eq!(row(&sandbox, path).unwrap(), before);
 }
 

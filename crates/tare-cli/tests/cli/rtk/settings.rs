@@ -76,7 +76,7 @@ fn config_shows_the_file_and_creates_it_only_once() {
     assert!(
         sandbox.run("rtk config").success().starts_with(&format!("{heading}# There is no such"))
     );
-    assert!(sandbox.run("rtk config --create").success().ends_with("lossless = false\n"));
+    assert!(sandbox.run("rtk config --create").success().contains("\nlossless = false\n"));
     sandbox.write("home/.config/tare/config.toml", "lossless = true");
     assert_eq!(sandbox.run("tare config --create").success(), heading + "\nlossless = true\n");
 }
