@@ -1,21 +1,24 @@
 """Real agents work through the gateway, which is killed and given other settings in mid-task."""
 
+import base64
 import json
 import re
 import threading
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from harness import project
 from harness.dialects import CLOSING_TEXT, INPUT_TOKENS
-from harness.drivers.agent import KEY
+from harness.drivers.agent import KEY, Agent
 from harness.drivers.claude import Claude
 from harness.drivers.codex import Codex, CodexCodeMode
 from harness.drivers.copilot import Copilot
 from harness.drivers.pi import Pi
 from harness.gateway import Gateway
-from harness.sandbox import PATIENCE_SECONDS, write
+from harness.network import HOST, CompanyProxy, serve_securely
+from harness.sandbox import PATIENCE_SECONDS, Sandbox, extend, write
 from harness.stage import prepared
 
 # A tenth of the suite, so that no agent cuts the run before the gateway sees it.
@@ -143,18 +146,59 @@ class TestThroughARestart:
         assert KEY.encode() not in session.stored
 
 
-@each(Claude, Pi, Codex)
-def test_one_command_runs_the_agent_through_the_gateway(driver, tmp_path):
-    with prepared(driver, tmp_path) as agent:
-        sandbox = agent.sandbox
-        sandbox.install_tare()
-        if driver is Codex:
-            # Only its built-in provider can be redirected from outside.
-            config = sandbox.home / ".codex/config.toml"
-            write(config, config.read_text().replace('model_provider = "scripted"\n', ""))
-        agent.model.play({"test run": agent.shell(TEST_RUN)})
-        command = [agent.program, *agent.headless(), *agent.flags]
-        printed = sandbox.run(sandbox.tare, "gateway", "--upstream", agent.model.url, "--", *command)
-    assert CLOSING_TEXT in printed
+def run_through_gateway(agent: Agent, *more: str) -> None:
+    """Runs one task with no `--upstream`, so that the agent's own settings must tell it."""
+    sandbox = agent.sandbox
+    sandbox.install_tare()
+    agent.model.play({"test run": agent.shell(TEST_RUN)})
+    command = ["--", agent.program, *agent.headless(), *agent.flags, *more]
+    planned = sandbox.run(sandbox.tare, "gateway", "--dry-run", *command)
+    assert re.search(rf"relay to ({agent.model.url}|https://{HOST})\b", planned), planned
+    assert CLOSING_TEXT in sandbox.run(sandbox.tare, "gateway", *command)
     assert "tare recall" in agent.model.results["test run"].text
     assert sum(model["requests"] for model in billed(sandbox)) >= 2
+
+
+@each(Claude, Pi, Codex)
+def test_a_companys_proxy_and_authority_are_used_and_the_proxy_sees_no_key(
+    driver: type[Agent], tmp_path: Path
+) -> None:
+    with prepared(driver, tmp_path) as agent, CompanyProxy(agent.model) as proxy:
+        sandbox, authority = agent.sandbox, str(serve_securely(agent.model, tmp_path))
+        agent.connect(f"https://{HOST}")
+        del sandbox.env["NO_PROXY"], sandbox.env["HTTPS_PROXY"]
+        network = {"HTTPS_PROXY": proxy.url, "HTTP_PROXY": proxy.url}
+        network["CODEX_CA_CERTIFICATE" if driver is Codex else "NODE_EXTRA_CA_CERTS"] = authority
+        if driver is Claude:
+            extend(sandbox.home / ".claude/settings.json", {"env": network})
+        else:
+            sandbox.env |= network
+        run_through_gateway(agent)
+    assert any(head.startswith(f"CONNECT {HOST}:443 ") for head in proxy.heads)
+    assert not [head for head in proxy.heads if KEY in head or "127.0.0.1" in head]
+    assert any(KEY in value for value in agent.model.requests[-1].headers.values())
+
+
+def log_in_with_chatgpt(sandbox: Sandbox) -> None:
+    claims = {"exp": 2**32, "https://api.openai.com/auth": {"chatgpt_plan_type": "plus"}}
+    parts = (json.dumps(part).encode() for part in ({"alg": "none"}, claims, KEY))
+    token = ".".join(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts)
+    tokens = {"id_token": token, "access_token": KEY, "refresh_token": KEY, "account_id": "dummy"}
+    login = {"auth_mode": "chatgpt", "tokens": tokens, "last_refresh": "2100-01-01T00:00:00Z"}
+    write(sandbox.home / ".codex/auth.json", login)
+    del sandbox.env["CODEX_API_KEY"]
+
+
+@each(Codex)
+def test_codexs_own_base_url_stays_the_upstream_with_a_chatgpt_login_and_flags(
+    driver: type[Agent], tmp_path: Path
+) -> None:
+    with prepared(driver, tmp_path) as agent:
+        config, url = agent.sandbox.home / ".codex/config.toml", agent.model.url
+        urls = f'openai_base_url = "{url}/backend-api/codex"\nchatgpt_base_url = "{url}/backend-api"\n'
+        text = config.read_text().replace('model_provider = "scripted"\n', urls)
+        write(config, text.replace("[features]\n", "[features]\nenable_request_compression = false\n"))
+        log_in_with_chatgpt(agent.sandbox)
+        run_through_gateway(agent, "-c", "model_reasoning_effort=low")
+    assert {request.path for request in agent.model.requests} == {"/backend-api/codex/responses"}
+    assert agent.model.requests[-1].headers["chatgpt-account-id"] == "dummy"

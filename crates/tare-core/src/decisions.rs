@@ -79,9 +79,8 @@ impl Core {
         // A decision's text outlasts `tare forget`, so it must hold no secret. Nor may an
         // original that is saved with no note to need it.
         let is_harmless = |draft: &Draft| {
-            !secrets::are_in(
-                if draft.has_cuts { &draft.text } else { &result.output.text }.as_bytes(),
-            )
+            let is_cut = record.is_named_in(draft.text.as_bytes());
+            !secrets::are_in(if is_cut { &draft.text } else { &result.output.text }.as_bytes())
         };
         let Some(draft) = draft.filter(is_harmless) else {
             if counted.is_none() {

@@ -153,7 +153,8 @@ impl<'a> Record<'a> {
         }
     }
 
-    fn is_named_in(&self, view: &[u8]) -> bool {
+    /// Whether `view` has a note that promises the original.
+    pub fn is_named_in(&self, view: &[u8]) -> bool {
         let note = self.handle().map(|handle| format!("tare recall {handle}"));
         note.is_some_and(|note| memchr::memmem::find(view, note.as_bytes()).is_some())
     }

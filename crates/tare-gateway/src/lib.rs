@@ -17,6 +17,7 @@ use tare_engine::Settings;
 use tare_store::Limits;
 
 pub use self::hosts::Hosts;
+pub use self::http::network::Network;
 pub use self::http::upstream::{BadUpstream, Upstream};
 
 /// A request with a larger body gets 413. Providers take no more than 50 MB.
@@ -28,6 +29,8 @@ pub const MAX_BODY_BYTES: usize = 64 << 20;
 pub struct Options {
     /// Where requests go.
     pub upstream: Upstream,
+    /// How an `https` upstream is reached.
+    pub network: Network,
     /// The one store that holds the decisions. Another would give another history.
     pub store_folder: PathBuf,
     /// The project that the ledger credits.
@@ -59,6 +62,7 @@ impl Options {
     pub fn new(upstream: Upstream, store_folder: PathBuf) -> Self {
         Self {
             upstream,
+            network: Network::default(),
             store_folder,
             project: String::new(),
             settings: Settings::default(),

@@ -342,3 +342,23 @@ fn a_damaged_store_is_named_in_the_report() {
     let report = Dashboard::start(&sandbox).json("/api/report");
     assert!(report["faults"][0].as_str().unwrap().contains(STORE_FOLDER), "{report}");
 }
+
+#[test]
+fn the_csv_has_the_newest_ten_thousand_commands_however_many_ask_at_once() {
+    let sandbox = Sandbox::new();
+    let row = |n: u64| {
+        let time = SystemTime::now() - Duration::from_secs(20_000 - n);
+        (time, Origin::project(format!("/p{n}/")), Entry::new(Way::Wrapper))
+    };
+    store(&sandbox, 0).import((0..=10_000).map(row)).unwrap();
+    let dashboard = &Dashboard::start(&sandbox);
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| {
+                let csv = dashboard.get("/api/csv/history").body;
+                assert_eq!(csv.lines().filter(|row| row.contains(",/p")).count(), 10_000);
+                assert!(csv.contains("/p1/") && !csv.contains("/p0/"));
+            });
+        }
+    });
+}

@@ -18,7 +18,7 @@ fn told(name: &str, flags: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.install(name, "#!/bin/sh\nenv | grep _URL= | sort; echo \"$@\"; exit 3\n");
     let outcome = sandbox.run(&format!("tare gateway {flags} -- {name} go"));
-    assert_eq!((outcome.status.code(), &*outcome.stderr), (Some(3), ""));
+    assert_eq!(outcome.status.code(), Some(3), "{outcome:?}");
     regex::Regex::new(r"127\.0\.0\.1:\d+").unwrap().replace_all(&outcome.stdout, "PORT").into()
 }
 

@@ -13,6 +13,7 @@ mod forget;
 mod formats;
 mod gain;
 mod gateway;
+mod gateway_routes;
 mod manual;
 mod output;
 mod pipelines;

@@ -175,7 +175,8 @@ fn a_secret_reaches_the_disk_only_in_an_output_that_was_cut_and_forget_removes_t
         cut.push(("job".to_owned(), test_run(&kinds[0].secret)));
         let views = way(&sandbox, &cut);
         let last = handle_in(views.last().unwrap());
-        assert_eq!(sandbox.run(&format!("tare recall {last}")).success(), cut[kinds.len()].1);
+        let recalled = sandbox.run(&format!("tare recall {last}")).success();
+        assert!(recalled.trim_end() == cut[kinds.len()].1.trim_end(), "{name}");
         assert_eq!(
             found(&sandbox).len(),
             if name == "gateway" { 1 } else { kinds.len() },

@@ -4,6 +4,7 @@ mod admission;
 mod coding;
 mod headers;
 mod intake;
+pub(crate) mod network;
 mod relay;
 pub(crate) mod upstream;
 mod usage;
@@ -47,7 +48,7 @@ impl Server {
         let takes_any_address = !listener.local_addr()?.ip().is_loopback();
         let relay = Arc::new(Relay {
             hosts: Hosts { names: options.hosts.clone(), takes_any_address },
-            client: Client::new(&options.upstream)?,
+            client: Client::new(&options.upstream, &options.network)?,
             rewriter: Arc::new(Rewriter::new(options)),
             ledger,
             requests: Arc::default(),

@@ -18,12 +18,12 @@ use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::proxy::Tunnel;
-use hyper_util::client::proxy::matcher::Matcher;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 use tower_service::Service;
 
 use super::headers;
+use super::network::Network;
 
 const CONNECT_TIME: Duration = Duration::from_secs(30);
 /// There is no limit on an answer, which may take many minutes. Probes find a dead connection.
@@ -84,7 +84,7 @@ enum Transport {
 }
 
 impl Client {
-    pub fn new(upstream: &Upstream) -> io::Result<Self> {
+    pub fn new(upstream: &Upstream, network: &Network) -> io::Result<Self> {
         let mut direct = HttpConnector::new();
         direct.enforce_http(false);
         direct.set_nodelay(true);
@@ -93,11 +93,11 @@ impl Client {
         let mut builder = legacy::Client::builder(TokioExecutor::new());
         builder.pool_timer(TokioTimer::new());
         let transport = if upstream.0.scheme_str() == Some("https") {
-            #[expect(deprecated, reason = "the alternative, AWS-LC, is a large C library")]
-            let ciphers = rustls::crypto::ring::default_provider();
-            let secure = HttpsConnectorBuilder::new().with_provider_and_native_roots(ciphers)?;
-            let secure = secure.https_only().enable_http1();
-            Transport::Secure(builder.build(secure.wrap_connector(Dialer::new(direct, upstream))))
+            let secure = HttpsConnectorBuilder::new().with_tls_config(network.tls()?);
+            let dialer = Dialer::new(direct, upstream, network);
+            Transport::Secure(
+                builder.build(secure.https_only().enable_http1().wrap_connector(dialer)),
+            )
         } else {
             Transport::Plain(builder.build(direct))
         };
@@ -129,7 +129,7 @@ impl Client {
     }
 }
 
-/// Opens the connection that TLS runs over, through `HTTPS_PROXY` where that applies.
+/// Opens the connection that TLS runs over, through a proxy where that applies.
 #[derive(Clone)]
 enum Dialer {
     Direct(HttpConnector),
@@ -137,8 +137,8 @@ enum Dialer {
 }
 
 impl Dialer {
-    fn new(direct: HttpConnector, upstream: &Upstream) -> Self {
-        let Some(proxy) = Matcher::from_env().intercept(&upstream.0) else {
+    fn new(direct: HttpConnector, upstream: &Upstream, network: &Network) -> Self {
+        let Some(proxy) = network.proxies().intercept(&upstream.0) else {
             return Self::Direct(direct);
         };
         let tunnel = Tunnel::new(proxy.uri().clone(), direct);

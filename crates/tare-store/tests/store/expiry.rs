@@ -113,8 +113,10 @@ fn an_original_from_a_clock_that_ran_ahead_is_not_the_latest_and_expires() {
     let latest = keep(&store, "now", b"new");
     assert_eq!(store.last_original("/app").unwrap().unwrap().handle, latest);
     assert_eq!(recall(&store, ahead), b"old");
-    place.pass(8 * DAY);
-    keep(&store, "ls", b"new");
+    for time in [DAY, 8 * DAY] {
+        place.pass(time);
+        keep(&store, "ls", b"new");
+    }
     assert_eq!(place.number("SELECT count() FROM originals"), 1);
 }
 

@@ -5,6 +5,7 @@
 //! commands under a shell prefix, which `tare shell` still serves.
 
 mod outputs;
+mod route;
 mod transcript;
 
 use std::io;
@@ -18,7 +19,7 @@ use crate::agent::{DOCUMENT, FILE, LISTING, SEARCH, SHELL, Tool};
 use crate::frame::{Framing, exit_code, starts_with_any};
 use crate::hook::{Host, ToolResult, plugin, rewritten};
 use crate::install::{Edit, Launcher, Wiring, read_settings};
-use crate::launch::{ANTHROPIC, Proxy, Proxying, Redirection};
+use crate::launch::{ANTHROPIC, NODE_CERTIFICATES, Proxy, Proxying, Redirection};
 use crate::permissions::{Restriction, Surroundings, ask_if, files_under, in_json, in_lists};
 use crate::{Agent, FixedPrompt, Home, Marks, Mode, Probe, Site};
 
@@ -36,7 +37,13 @@ pub(super) static AGENT: Agent = Agent {
     restriction,
     obstacle: None,
     line_in_script,
-    proxying: Some(Proxying { user_agent: "claude-cli/", provider: Some(&ANTHROPIC), redirect }),
+    proxying: Some(Proxying {
+        user_agent: "claude-cli/",
+        provider: Some(&ANTHROPIC),
+        certificates_in: NODE_CERTIFICATES,
+        route: route::find,
+        redirect,
+    }),
     whole_output: outputs::WHOLE,
     fixed_prompt: FixedPrompt {
         rare_tools: &["ListAgents", "ReportFindings", "ScheduleWakeup", "Workflow"],

@@ -7,16 +7,16 @@
 mod audience;
 mod framing;
 mod rollout;
+mod route;
 mod script;
 mod switches;
 mod transcript;
 
-use std::io;
 use std::path::PathBuf;
 
 use crate::agent::Tool;
 use crate::install::{Edit, Wiring};
-use crate::launch::{OPENAI, Proxy, Proxying, Redirection};
+use crate::launch::{OPENAI, Proxying};
 use crate::site::quote;
 use crate::{Agent, Home, Marks, Probe, Site};
 
@@ -28,7 +28,13 @@ pub(super) static AGENT: Agent = Agent {
     marks: Some(Marks { present: audience::THREAD, session: Some("CODEX_SESSION_ID") }),
     cap: 40_000,
     off_switch: switches::off_switch,
-    proxying: Some(Proxying { user_agent: "codex", provider: Some(&OPENAI), redirect }),
+    proxying: Some(Proxying {
+        user_agent: "codex",
+        provider: Some(&OPENAI),
+        certificates_in: "CODEX_CA_CERTIFICATE",
+        route: route::find,
+        redirect: |proxy| Ok(route::redirect(proxy)),
+    }),
     tools: &[("exec", Tool::Script(script::lines))],
     audience: audience::audience,
     framing: framing::FRAMING,
@@ -39,11 +45,6 @@ pub(super) static AGENT: Agent = Agent {
 
 const START: &str = include_str!("../../../assets/codex/start.sh");
 const VARIABLES: &[&str] = &["shell_environment_policy", "set"];
-
-fn redirect(proxy: &Proxy) -> io::Result<Redirection> {
-    let setting = format!("openai_base_url={}", serde_json::json!(proxy.url_for(&OPENAI)));
-    Ok(Redirection { flags: vec!["-c".into(), setting.into()], ..Redirection::default() })
-}
 
 fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let (config, own) = (folder.join("config.toml"), folder.join("tare"));

@@ -8,7 +8,7 @@ use crate::agent::{FILE, PROSE, Tool};
 use crate::frame::{Framing, starts_with_any};
 use crate::hook::plugin;
 use crate::install::{Edit, Wiring};
-use crate::launch::Proxying;
+use crate::launch::{Destination, NODE_CERTIFICATES, Proxying, Route};
 use crate::{Agent, Home, Marks, OffSwitch, Site};
 
 pub(super) static AGENT: Agent = Agent {
@@ -22,6 +22,8 @@ pub(super) static AGENT: Agent = Agent {
     proxying: Some(Proxying {
         user_agent: "opencode/",
         provider: None,
+        certificates_in: NODE_CERTIFICATES,
+        route: |_| Route::to(Destination::Unclear("tare does not read OpenCode's settings".into())),
         redirect: |proxy| Ok(proxy.redirect_any(None)),
     }),
     off_switch: |around| OffSwitch::variable(around, "OPENCODE_PURE", &["1", "true"]),

@@ -1,5 +1,6 @@
 //! Pi. The package in `packages/pi` is built into the binary, and installed as an extension.
 
+mod route;
 mod switches;
 mod transcript;
 
@@ -13,7 +14,7 @@ use crate::agent::FILE;
 use crate::frame::{Frame, Framing, starts_with_any};
 use crate::hook::plugin;
 use crate::install::{Edit, Wiring, read_settings};
-use crate::launch::{ANTHROPIC, Proxy, Proxying, Redirection};
+use crate::launch::{ANTHROPIC, NODE_CERTIFICATES, Proxy, Proxying, Redirection};
 use crate::whole::{WholeOutput, ends_with, open_plain};
 use crate::{Agent, Home, Marks, Site};
 
@@ -26,7 +27,13 @@ pub(super) static AGENT: Agent = Agent {
     cap: 50 * 1024,
     dialect: Some(plugin::answer),
     off_switch: switches::off_switch,
-    proxying: Some(Proxying { user_agent: "pi/", provider: Some(&ANTHROPIC), redirect }),
+    proxying: Some(Proxying {
+        user_agent: "pi/",
+        provider: Some(&ANTHROPIC),
+        certificates_in: NODE_CERTIFICATES,
+        route: route::find,
+        redirect,
+    }),
     whole_output: WholeOutput { named: find_whole, ..WholeOutput::NONE },
     tools: &[("read", FILE), ("edit", FILE)],
     framing: Framing { is_trailer, ..Framing::NONE },

@@ -1,9 +1,16 @@
 //! Points an agent at a proxy for one run, and changes none of its settings.
 
+mod network;
+mod route;
+
 use std::ffi::OsString;
 use std::io;
 
 use tempfile::NamedTempFile;
+
+pub use self::network::Network;
+pub(crate) use self::route::SetVariable;
+pub use self::route::{Destination, Launch, Route};
 
 /// A model provider, as its SDKs know it.
 #[derive(Debug)]
@@ -22,6 +29,9 @@ pub(crate) const ANTHROPIC: Provider =
 pub(crate) const OPENAI: Provider =
     Provider { variable: "OPENAI_BASE_URL", host: "api.openai.com", wants_version: true };
 
+/// Node's variable for more certificate authorities.
+pub(crate) const NODE_CERTIFICATES: &str = "NODE_EXTRA_CA_CERTS";
+
 /// How one agent works with a proxy.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -30,7 +40,11 @@ pub struct Proxying {
     pub user_agent: &'static str,
     /// Where its requests usually go, if that can be told.
     pub provider: Option<&'static Provider>,
-    /// What makes it use a proxy.
+    /// The variable that names a file of more certificate authorities.
+    pub certificates_in: &'static str,
+    /// Where one run would send its requests, by its settings and its kind of login.
+    pub route: fn(&Launch) -> Route,
+    /// What makes it use a proxy, unless its [`Route`] knows better.
     pub redirect: fn(&Proxy) -> io::Result<Redirection>,
 }
 

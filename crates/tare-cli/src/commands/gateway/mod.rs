@@ -1,16 +1,17 @@
 //! `tare gateway`: serves the proxy, alone or for as long as an agent runs.
 
+mod plan;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::net::TcpListener;
-use std::path::Path;
+use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 
-use anyhow::{Context as _, anyhow};
-use tare_agents::launch::{Proxy, Proxying};
+use anyhow::anyhow;
 use tare_core::Context;
-use tare_gateway::{Gateway, Options, Upstream};
+use tare_gateway::{Gateway, Options};
 
+use self::plan::Plan;
 use crate::runner::{self, Child};
 
 /// Shrink tool results between an agent and its provider, and keep the prompt cache intact
@@ -19,7 +20,7 @@ pub struct Args {
     /// The address to listen on [default: 127.0.0.1:8273, or a free port with an agent]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// The provider, such as https://api.anthropic.com [default: the agent's usual one]
+    /// The provider, such as https://api.anthropic.com [default: by the agent's settings and login]
     #[arg(long, value_name = "URL", required_unless_present = "agent")]
     upstream: Option<String>,
     /// Filter results, but never point back to earlier text
@@ -31,6 +32,12 @@ pub struct Args {
     /// Give the agent the gateway's URL in this variable
     #[arg(long, value_name = "VARIABLE", requires = "agent")]
     url_in: Option<String>,
+    /// Run Claude Code even though it will then not load your company's server-managed settings
+    #[arg(long, requires = "agent")]
+    bypass_managed_settings: bool,
+    /// Say where requests would go and what to expect, and start nothing
+    #[arg(long)]
+    dry_run: bool,
     /// An agent to run through the gateway, such as claude, codex or pi, and its arguments
     #[arg(last = true, value_name = "AGENT")]
     agent: Vec<OsString>,
@@ -38,16 +45,13 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let program = args.agent.first();
-    let known = program.filter(|_| args.url_in.is_none()).and_then(|it| proxying(it.as_ref()));
-    let usual = || match known.and_then(|known| known.provider) {
-        Some(it) => context.text_var(it.variable).or(Some(format!("https://{}", it.host))),
-        None => context.text_var(args.url_in.as_ref()?),
-    };
-    let upstream = args.upstream.clone().or_else(usual).with_context(|| {
-        format!("name the provider of {} with --upstream", args.agent[0].display())
-    });
-    // Parsed here, since clap would repeat a URL that holds a password.
-    let upstream: Upstream = upstream?.parse()?;
+    let plan = Plan::new(&args, context)?;
+    let upstream = &plan.upstream;
+    if args.dry_run {
+        plan.check(Ipv4Addr::LOCALHOST.into())?;
+        writeln!(io::stdout(), "The gateway would relay to {upstream} ({}).", plan.reason)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     if let Some(agent) = program
         && runner::find_program(context, agent).is_none()
     {
@@ -63,8 +67,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if !address.ip().is_loopback() {
         log::warn!("{address} is open to other machines, with no encryption");
     }
+    plan.check(address.ip())?;
 
     let mut options = Options::new(upstream.clone(), context.data_dir()?);
+    options.network = plan.network();
     options.project = context.origin().project;
     options.settings = context.settings();
     let policy = context.policy();
@@ -78,32 +84,18 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     }
     options.refers_back = policy.points_back && !args.no_references;
     options.sparse_line_numbers = policy.sparse_line_numbers;
-    options.hosts = args.allow_host;
+    options.hosts = args.allow_host.clone();
 
-    let url = format!("http://{address}");
     let Some(program) = program else {
         runner::survive_file_size_limit();
         let _gateway = Gateway::start(listener, options)?;
-        writeln!(io::stdout(), "{url} relays to {upstream}")?;
+        writeln!(io::stdout(), "http://{address} relays to {upstream}")?;
         // A signal may end this at any time: every decision is stored before it is sent.
         loop {
             std::thread::park();
         }
     };
-    let proxy = Proxy {
-        url: &url,
-        upstream: &upstream.to_string(),
-        upstream_host: upstream.host(),
-        upstream_has_path: !upstream.path().is_empty(),
-        var: &|name| context.text_var(name),
-    };
-    let redirection = match known {
-        Some(known) => (known.redirect)(&proxy)?,
-        None => proxy.redirect_any(args.url_in.as_deref()),
-    };
-    let mut argv = vec![OsString::from("env")];
-    argv.extend(redirection.variables.iter().map(OsString::from).chain([program.clone()]));
-    argv.extend(redirection.flags.iter().chain(&args.agent[1..]).cloned());
+    let (argv, redirection) = plan.command(program, &args.agent[1..], address)?;
     // The agent is forked while tare has one thread. Its requests wait on the bound port.
     let agent = Child::attach(context, &argv)?;
     let gateway = Gateway::start(listener, options)?;
@@ -113,9 +105,4 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     }
     drop((gateway, redirection));
     Ok(runner::end_as(status))
-}
-
-fn proxying(program: &Path) -> Option<&'static Proxying> {
-    let name = program.file_name()?;
-    tare_agents::all().iter().find(|agent| name == agent.program)?.proxying.as_ref()
 }
