@@ -14,6 +14,7 @@ mod audience;
 mod frame;
 pub mod hook;
 pub mod install;
+pub mod json;
 pub mod launch;
 pub mod permissions;
 mod probe;

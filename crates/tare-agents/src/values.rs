@@ -23,5 +23,8 @@ pub(crate) fn exit_code(value: &Value) -> Option<i32> {
 
 /// A call's arguments, which some agents keep as JSON in a string.
 pub(crate) fn arguments(value: &Value) -> Value {
-    value.as_str().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| value.clone())
+    value
+        .as_str()
+        .and_then(|json| crate::json::parse(json.as_bytes()))
+        .unwrap_or_else(|| value.clone())
 }

@@ -1,4 +1,4 @@
-//! The time that the gateway adds to a large request, and its memory with many streams at once.
+//! The time that the gateway adds to a large request, how that grows, and its peak memory.
 //!
 //! The gateway runs in a second process of this program, so that its memory is its own.
 
@@ -19,12 +19,13 @@ use std::{env, fs, thread};
 
 use tare_gateway::{Gateway, Options};
 
-use self::conversation::{APIS, Api, Step, read, source, test_run};
+use self::conversation::{APIS, Api, Step, read, shell, source, test_run};
 use self::wire::{Connection, STREAM_HEAD};
 
 const REQUEST_BYTES: usize = 1_000_000;
 const ROUNDS: usize = 100;
 const STREAMS: usize = 50;
+const GROWTH_ROUNDS: usize = 5;
 
 fn main() {
     if let [_, flag, upstream] = &env::args().collect::<Vec<_>>()[..]
@@ -36,6 +37,48 @@ fn main() {
     APIS.into_iter().for_each(time_requests);
     println!("{STREAMS} streams at once, each for a 1 MB request");
     [1, 20].into_iter().for_each(weigh_streams);
+    println!("One request in which every result is new; medians of {GROWTH_ROUNDS}");
+    time_growth();
+    println!("One request of 40 MB");
+    weigh_request("blank lines", shell("job", "\n".repeat(20_000_000)));
+    let points = serde_json::json!({"points": "POINTS"});
+    weigh_request("tiny values", Step { tool: "plot", input: points, ..test_run() });
+}
+
+fn answering_provider() -> SocketAddr {
+    wire::serve(|_, mut connection| {
+        connection.send("HTTP/1.1 200 OK", b"{}");
+        Some(connection)
+    })
+}
+
+/// The calls are made at once, so that the model has answered none of their results.
+fn time_growth() {
+    let (api, provider) = (Api::Messages, answering_provider());
+    let time = |count: usize| {
+        let mut body = api.body(&Vec::from_iter((0..count).map(step)));
+        body["messages"].as_array_mut().unwrap()[1..].sort_by_key(|it| it["role"] == "user");
+        let (relay, body) = (Relay::to(provider), body.to_string());
+        let (mut connection, start) = (Connection::to(relay.address), Instant::now());
+        connection.send(&head(api), body.as_bytes());
+        assert_eq!(connection.receive().unwrap().body, b"{}");
+        start.elapsed()
+    };
+    let rounds = (0..GROWTH_ROUNDS).map(|_| (time(200), time(2000)));
+    let (few, many): (Vec<_>, Vec<_>) = rounds.unzip();
+    let (few, many) = (median(few), median(many));
+    println!("  200 results: {few:.2?}; 2,000: {many:.2?} ({:.1}x)", many.div_duration_f64(few));
+}
+
+fn weigh_request(name: &str, step: Step) {
+    let (api, relay) = (Api::Messages, Relay::to(answering_provider()));
+    let points = format!("[{}0]", "0,".repeat(20_000_000));
+    let body = api.body(&[step]).to_string().replace("\"POINTS\"", &points);
+    let mut connection = Connection::to(relay.address);
+    connection.send(&head(api), body.as_bytes());
+    let status = connection.receive().unwrap().head.remove(0);
+    let peak = relay.peak_memory().unwrap_or_else(|| "unknown".to_owned());
+    println!("  {name}: {status}, peak memory {peak}");
 }
 
 fn relay_to(upstream: &str) {
@@ -103,10 +146,7 @@ fn head(api: Api) -> String {
 }
 
 fn time_requests(api: Api) {
-    let provider = wire::serve(|_, mut connection| {
-        connection.send("HTTP/1.1 200 OK", b"{}");
-        Some(connection)
-    });
+    let provider = answering_provider();
     let relay = Relay::to(provider);
     let mut routes = [provider, relay.address].map(Connection::to);
     let time = |connection: &mut Connection, body: &str| {

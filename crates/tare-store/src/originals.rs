@@ -85,18 +85,23 @@ impl Store {
         const WINDOW: Duration = Duration::from_mins(10);
         const TRIMMED_BYTES: usize = 16;
         const MOST_CANDIDATES: usize = 8;
+        /// Each new result of a request asks, and adds an original, so the search must be bounded.
+        const MOST_SEARCHED: usize = 128;
         let text = text.trim_ascii();
         let candidates: Vec<(Handle, i64, bool)> = self.patiently(|connection| {
             let sql = "SELECT o.handle, id, shown_bytes < ledger.raw_bytes
-                       FROM originals o JOIN ledger ON id = entry
-                       WHERE o.time >= ?1 AND way != ?5 AND shown_bytes BETWEEN ?2 AND ?2 + ?3
+                       FROM (SELECT handle, time, entry FROM originals
+                             WHERE time >= ?1 ORDER BY time DESC LIMIT ?6) o
+                       JOIN ledger ON id = entry
+                       WHERE way != ?5 AND shown_bytes BETWEEN ?2 AND ?2 + ?3
                        ORDER BY 3 DESC, o.time DESC LIMIT ?4";
             let values = params![
                 self.now() - millis(WINDOW),
                 text.len(),
                 TRIMMED_BYTES,
                 MOST_CANDIDATES,
-                way.name()
+                way.name(),
+                MOST_SEARCHED
             ];
             let mut statement = connection.prepare_cached(sql)?;
             Ok(statement.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?)

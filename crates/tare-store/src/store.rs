@@ -171,3 +171,32 @@ impl Store {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs::File;
+
+    use super::*;
+
+    /// After a checkpoint, other writers fill the log from its start, so it does not grow.
+    #[test]
+    fn a_lock_is_waited_for_longer_while_the_log_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let limits = Limits { lock_wait: Duration::from_millis(50), ..Limits::default() };
+        let store = Store::open(folder.path(), SystemTime::now).unwrap().with_limits(limits);
+        let log = File::open(folder.path().join("tare.db-wal")).unwrap();
+        let tries = |is_written: bool| {
+            let mut tries = 0;
+            let _ = store.patiently(|_| {
+                tries += 1;
+                if is_written {
+                    log.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(tries))?;
+                }
+                Err::<(), _>(Error::Locked)
+            });
+            tries
+        };
+        let (stalled, moving) = (tries(false), tries(true));
+        assert!(moving >= stalled + 8, "{stalled} tries, and {moving} with progress");
+    }
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 /// The longest row that is read. Rows with several pictures in them stay well below it.
 pub const MAX_ROW_BYTES: usize = 32 << 20;
 
-/// The rows of a file of JSON lines. One that is too long or is not JSON is skipped, and counted.
+/// The rows of a file of JSON lines. One that is too large or is not JSON is skipped, and counted.
 pub struct Rows<R> {
     input: R,
     line: Vec<u8>,
@@ -42,9 +42,9 @@ impl<R: BufRead> Rows<R> {
                 continue;
             }
             let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
-            match serde_json::from_slice(line) {
-                Ok(row) => return Ok(Some(row)),
-                Err(_) => self.skipped += u64::from(!line.trim_ascii().is_empty()),
+            match crate::json::parse(line) {
+                Some(row) => return Ok(Some(row)),
+                None => self.skipped += u64::from(!line.trim_ascii().is_empty()),
             }
         }
     }
@@ -70,5 +70,13 @@ mod tests {
         assert_eq!(rows.by_ref().map(Result::unwrap).collect::<Vec<_>>(), [1, 2]);
         assert_eq!(rows.skipped(), 1);
         assert!(rows.line.capacity() < 3 * MAX_ROW_BYTES);
+    }
+
+    #[test]
+    fn a_row_of_too_many_values_is_skipped() {
+        let input = format!("[{}0]\n2", "0,".repeat(crate::json::MAX_VALUES));
+        let mut rows = Rows::new(input.as_bytes());
+        assert!(rows.by_ref().map(Result::unwrap).eq([2]));
+        assert_eq!(rows.skipped(), 1);
     }
 }

@@ -85,3 +85,17 @@ impl<'a> Sink<'a> {
         self.is_stopped = self.is_stopped || (self.visit)(event).is_break();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_the_limit_only_the_oldest_open_call_is_forgotten() {
+        let mut visit = |_| ControlFlow::Continue(());
+        let mut sink = Sink::new(&mut visit);
+        (0..=MAX_OPEN_CALLS).for_each(|id| sink.called(&id.to_string(), "Bash", Value::Null));
+        let open: Vec<_> = sink.open_calls.iter().map(|call| call.id.clone()).collect();
+        assert_eq!(open, Vec::from_iter((1..=MAX_OPEN_CALLS).map(|id| id.to_string())));
+    }
+}

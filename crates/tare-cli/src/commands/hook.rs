@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use tare_agents::Agent;
 use tare_agents::hook::{Host, Shrunk, ToolResult};
+use tare_agents::json::has_too_many_values;
 use tare_core::Context;
 
 use crate::wiring;
@@ -51,6 +52,7 @@ fn answer(agent: &'static Agent, is_plugin: bool, context: &Context) -> Option<(
     let input = io::read_to_string(io::stdin().take(MAX_EVENT_BYTES)).unwrap_or_default();
     // An agent may take a pipe that breaks as it writes for a hook that has failed.
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    let input = if has_too_many_values(input.as_bytes()) { "" } else { &input };
     let input = input.trim_start_matches('\u{feff}');
     let print = |reply| drop(io::stdout().write_all(format!("{reply}\n").as_bytes()));
     if is_plugin {

@@ -14,6 +14,7 @@ mod formats;
 mod gain;
 mod gateway;
 mod gateway_routes;
+mod limits;
 mod manual;
 mod output;
 mod pipelines;

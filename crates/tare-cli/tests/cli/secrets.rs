@@ -96,6 +96,10 @@ fn each(sandbox: &Sandbox, calls: &[(String, String)], script: &str) -> Vec<Stri
             "tool_response": output,
         });
         sandbox.write("project/event", event.to_string());
+        let call = json!({"id": "a", "tool": "Bash", "input": input});
+        let request =
+            json!({"version": 1, "ask": "result", "call": call, "texts": [output], "history": []});
+        sandbox.write("project/request", request.to_string());
         sandbox.write("project/line", line);
         sandbox.run(&format!("LINE=$(cat line); {script}")).success()
     };
@@ -129,7 +133,7 @@ fn through_gateway(sandbox: &Sandbox, calls: &[(String, String)]) -> Vec<String>
     results.map(|result| result["content"].as_str().unwrap().to_owned()).collect()
 }
 
-const WAYS: [(&str, Way); 7] = [
+const WAYS: [(&str, Way); 8] = [
     ("wrapper", |sandbox, calls| each(sandbox, calls, r#"eval "tare $LINE""#)),
     ("sandbox", |sandbox, calls| each(sandbox, calls, r#"eval "HOME=/dev/null/h tare $LINE""#)),
     ("proxy", |sandbox, calls| each(sandbox, calls, r#"eval "tare proxy $LINE""#)),
@@ -143,6 +147,7 @@ const WAYS: [(&str, Way); 7] = [
         )
     }),
     ("hook", |sandbox, calls| each(sandbox, calls, "tare hook claude <event")),
+    ("plugin", |sandbox, calls| each(sandbox, calls, "tare hook claude --plugin <request")),
     ("gateway", through_gateway),
 ];
 

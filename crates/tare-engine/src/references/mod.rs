@@ -29,7 +29,12 @@ use crate::{guard, render};
 pub struct EarlierText<'a> {
     calls: Vec<CallName<'a>>,
     index: Index<'a>,
+    /// How many lines were added. Past [`MOST_LINES`], none is kept and nothing points back.
+    lines: usize,
 }
+
+/// Each line takes 40 bytes however short it is. No model's context holds this many.
+const MOST_LINES: usize = 1 << 20;
 
 /// Names a call within its [`EarlierText`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +96,7 @@ impl<'a> EarlierText<'a> {
         let mut pending = vec![("input", input)];
         while let Some((field, value)) = pending.pop() {
             match value {
-                Value::String(text) if text.len() >= Self::LEAST_BYTES => {
+                Value::String(text) if text.len() >= Self::LEAST_BYTES && self.takes(text) => {
                     let listing = Listing::new(Cow::Borrowed(text), None);
                     self.index.add(Text { listing, call: id.0, field: Some(field), tag });
                 }
@@ -111,7 +116,8 @@ impl<'a> EarlierText<'a> {
         tag: u128,
         digest: Option<&'a Digest>,
     ) {
-        let Some(call) = self.calls.get_mut(id.0) else { return };
+        let is_taken = self.takes(&text);
+        let Some(call) = self.calls.get_mut(id.0).filter(|_| is_taken) else { return };
         let listing = match digest {
             Some(digest) => Listing::digested(text, call.numbering, digest),
             None => Listing::new(text, call.numbering),
@@ -126,7 +132,7 @@ impl<'a> EarlierText<'a> {
     pub fn asked_again(&self, CallId(id): CallId, call: &Call, output: &str) -> Option<&str> {
         /// The model may have made a few calls at once.
         const RECENT_CALLS: usize = 4;
-        let here = self.calls.get(id)?;
+        let here = self.calls.get(id).filter(|_| self.has_room_for(output))?;
         let last =
             (id.saturating_sub(RECENT_CALLS)..id).rfind(|&at| self.calls[at].has_topic_of(here))?;
         let is_its_result = |text: &&Text| text.call == last && text.field.is_none();
@@ -145,7 +151,10 @@ impl<'a> EarlierText<'a> {
     /// The view with notes in place of its repeats, if that is clearly smaller.
     pub fn refer_back(&self, candidate: Candidate, settings: &Settings) -> Option<Referring> {
         let Candidate { id: CallId(id), call, view, exit_code, handle } = candidate;
-        if view.len() < Self::LEAST_BYTES || Plan::new(&call.command, settings).is_switched_off() {
+        if view.len() < Self::LEAST_BYTES
+            || !self.has_room_for(view)
+            || Plan::new(&call.command, settings).is_switched_off()
+        {
             return None;
         }
         let listing = Listing::new(Cow::Borrowed(view), self.calls.get(id)?.numbering);
@@ -167,4 +176,17 @@ impl<'a> EarlierText<'a> {
         targets.dedup();
         Some(Referring { text, targets })
     }
+
+    fn takes(&mut self, text: &str) -> bool {
+        self.lines += count_lines(text);
+        self.lines <= MOST_LINES
+    }
+
+    fn has_room_for(&self, text: &str) -> bool {
+        self.lines + count_lines(text) <= MOST_LINES
+    }
+}
+
+fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }

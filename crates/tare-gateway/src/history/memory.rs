@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
+use tare_agents::json::count_values;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::event::Placed;
@@ -15,6 +16,9 @@ const START_BYTES: usize = 128;
 const MOST_ALIKE: usize = 8;
 /// Past this all is forgotten, which costs each conversation one slower request.
 const MOST_BYTES: usize = 16 << 20;
+/// A message with more values and lines than these two allow is read again each time.
+const FREE_VALUES: usize = 32;
+const LEAST_BYTES_PER_VALUE: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct Memory(Mutex<Index>);
@@ -44,6 +48,11 @@ impl Memory {
     pub(super) fn keep(&self, api: Api, message: &[u8], events: &Arc<[Placed]>) {
         let length = message.len();
         let Some(start) = start(api, message).filter(|_| length <= MOST_BYTES) else { return };
+        // Many tiny values or lines take far more memory than the bytes by which it is bounded.
+        let lines = memchr::memmem::find_iter(message, br"\n").count();
+        if count_values(message) + lines > FREE_VALUES + length / LEAST_BYTES_PER_VALUE {
+            return;
+        }
         let known = Known { length, hash: xxh3_128(message), events: Arc::clone(events) };
         let mut index = self.index();
         if index.bytes + length > MOST_BYTES {
@@ -87,6 +96,16 @@ mod tests {
         assert!(!knows(&memory, Api::Messages, &changed));
         changed[900] = b'\n';
         assert!(!knows(&memory, Api::Chat, &changed));
+    }
+
+    #[test]
+    fn a_message_of_tiny_values_or_blank_lines_is_not_kept() {
+        for message in [format!("[{}0]", "0,".repeat(999)), format!("[\"{}\"]", r"\n".repeat(999))]
+        {
+            let memory = Memory::default();
+            memory.keep(Api::Chat, message.as_bytes(), &Arc::default());
+            assert!(!knows(&memory, Api::Chat, message.as_bytes()));
+        }
     }
 
     #[test]

@@ -12,6 +12,7 @@ use http_body_util::BodyExt;
 use hyper::StatusCode;
 use hyper::header::CONTENT_TYPE;
 use hyper::http::request::Parts;
+use tare_agents::json::{MAX_VALUES, has_too_many_values};
 use tare_store::{Origin, Usage};
 use tokio::task::spawn_blocking;
 
@@ -95,6 +96,10 @@ impl Relay {
             let Ok(plain) = coding.decode(&body, MAX_BODY_BYTES + 1) else { return Ok(body) };
             if plain.len() > MAX_BODY_BYTES {
                 return Err(intake::too_large());
+            }
+            if has_too_many_values(&plain) {
+                let message = format!("the request's body has over {MAX_VALUES} JSON values");
+                return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, message));
             }
             match relay.rewriter.rewrite(route, &plain, &origin) {
                 Ok(None) => Ok(body),

@@ -3,6 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test's set-up fails the test")]
 
 mod conversation;
+mod limits;
+mod llama;
 mod properties;
 mod reader;
 mod references;

@@ -1,5 +1,5 @@
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::time::{Duration, SystemTime};
 
 use tare_store::{Entry, Error, Limits, Origin, Store, Way};
@@ -129,4 +129,19 @@ fn another_users_folder_is_refused() {
     }
     assert!(matches!(place.try_open(), Err(Error::ForeignOwner(_))));
     assert!(!place.database().exists());
+}
+
+#[test]
+fn a_new_store_does_not_take_up_the_log_of_a_deleted_one_that_is_still_open() {
+    let place = Place::new();
+    let deleted = place.open();
+    let old = keep(&deleted, "ls", b"old");
+    fs::remove_file(place.database()).unwrap();
+    let log_index = || fs::metadata(place.folder().join("tare.db-shm")).unwrap().ino();
+    let stale = log_index();
+
+    let store = place.open();
+    assert_ne!(log_index(), stale);
+    assert!(matches!(store.original(old), Err(Error::Unknown(_))));
+    assert_eq!(recall(&store, keep(&store, "ls", b"new")), b"new");
 }

@@ -53,7 +53,7 @@ fn read(database: &Connection, id: &str, sink: &mut Sink) -> rusqlite::Result<()
         && let Some(row) = rows.next()?
     {
         sink.time = Some(from_millis(row.get(1)?));
-        let part = row.get_ref(0)?.as_bytes().ok().and_then(|it| serde_json::from_slice(it).ok());
+        let part = row.get_ref(0)?.as_bytes().ok().and_then(crate::json::parse);
         match part {
             Some(part) if row.get(2)? => read_part(&part, sink),
             Some(_) => {}
