@@ -11,7 +11,7 @@ use crate::install::{Error, Plan, Wiring};
 use crate::launch::Proxying;
 use crate::permissions::{Restriction, Surroundings};
 use crate::reader::Format;
-use crate::site::{Home, Site};
+use crate::site::{Home, Mode, Site};
 use crate::switch::OffSwitch;
 use crate::whole::WholeOutput;
 
@@ -60,6 +60,8 @@ pub struct Agent {
     pub(crate) framing: Framing,
     pub(crate) transcripts: Option<&'static Format>,
     pub(crate) wiring: fn(&Site, PathBuf) -> Wiring,
+    /// The wiring for [`Mode::Team`], where the agent loads it only once beside a user's own.
+    pub(crate) team_wiring: Option<fn(&Site) -> Wiring>,
 }
 
 /// The tools that an agent can put behind its tool search, and its skills.
@@ -126,6 +128,7 @@ impl Agent {
         framing: Framing::NONE,
         transcripts: None,
         wiring: |_, _| Wiring::default(),
+        team_wiring: None,
     };
 
     /// The most that it shows the model of an output of this size.
@@ -161,7 +164,18 @@ impl Agent {
 
     /// What `tare init` does for this agent.
     pub fn wiring(&self, site: &Site) -> Wiring {
-        (self.wiring)(site, self.home.locate(&site.home, site.var))
+        if site.mode != Mode::Team {
+            return (self.wiring)(site, self.home.locate(&site.home, site.var));
+        }
+        // In the home folder, a project's files would be the user's own.
+        let wiring = self.team_wiring.filter(|_| site.project != site.home);
+        let portable = Site { binary: "tare".to_owned(), var: |_| None, ..site.clone() };
+        wiring.map(|wiring| wiring(&portable)).unwrap_or_default()
+    }
+
+    /// Whether it has a set-up that a team can commit.
+    pub fn has_team_wiring(&self) -> bool {
+        self.team_wiring.is_some()
     }
 
     /// The wiring that is in place, in whichever scope and of whichever kind, with its site.

@@ -30,6 +30,8 @@ pub enum Mode {
     HookOnly,
     /// A rules file, even for Claude Code.
     RulesOnly,
+    /// Files in the project that are safe to commit, since they name no path of this machine.
+    Team,
 }
 
 /// An agent's folder of user-wide settings.
@@ -57,6 +59,7 @@ impl Site {
     pub fn alternatives(&self) -> impl Iterator<Item = Self> {
         [(Mode::Best, true), (Mode::Best, false), (Mode::RulesOnly, true), (Mode::RulesOnly, false)]
             .into_iter()
+            .chain([(Mode::Team, false)])
             .map(|(mode, is_global)| Self { mode, is_global, ..self.clone() })
     }
 

@@ -64,7 +64,11 @@ fn check(
         return Ok((State::Unwired, format!("not wired; run `tare init --agent {}`", agent.name)));
     };
     let scope = if site.is_global { " -g" } else { "" };
-    let flag = if site.mode == Mode::RulesOnly { " --claude-md" } else { "" };
+    let flag = match site.mode {
+        Mode::RulesOnly => " --claude-md",
+        Mode::Team => " --team",
+        _ => "",
+    };
     let init = format!("tare init{scope} --agent {}{flag}", agent.name);
     if let Some(file) = wiring.launcher.as_ref().and_then(|launcher| launcher.missing.as_ref()) {
         bail!("{} is missing, so every command fails; run `{init}`", short_path(file, &site.home));

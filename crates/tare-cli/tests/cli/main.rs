@@ -28,4 +28,5 @@ mod secrets;
 mod signals;
 mod store_faults;
 mod support;
+mod team;
 mod user_filters;

@@ -63,6 +63,7 @@ pub(super) static AGENT: Agent = Agent {
     framing: Framing { head_length, is_trailer, ..Framing::NONE },
     transcripts: Some(&transcript::FORMAT),
     wiring,
+    team_wiring: Some(team_wiring),
     ..Agent::DEFAULT
 };
 
@@ -70,6 +71,8 @@ const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/Cl
 const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
 const PREFIX_PATH: &str = "tare/shell-prefix";
 const SANDBOX_WRITES: &[&str] = &["sandbox", "filesystem", "allowWrite"];
+const RECALL_NOTE: &str = "One permission rule is tare's. It allows `tare recall`, which prints saved output. \
+    The sandbox may write tare's store, so that `tare recall` works there too.";
 const FALLBACK: &str = "its hook alone works, since Claude Code did not run the plugin. Failures, \
     file reads and the prompt, which are most of the saving, stay as they are; update Claude Code, \
     or ask whether your company has turned mods off";
@@ -150,28 +153,20 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let event = json!({
         "hook_event_name": "PostToolUse", "tool_name": "mcp__tare__check", "tool_response": Probe::output(),
     });
-    // Claude Code loads a plugin from here with no other step.
-    let package = folder.join("skills/tare");
-    let binary = format!("export const BINARY = {};\n", json!(site.binary));
-    let mut edits = Vec::from_iter(PLUGIN.map(|(name, text)| Edit::file(package.join(name), text)));
+    let mut edits = plugin_files(site, &folder);
     edits.extend([
-        Edit::file(package.join("hooks/binary.ts"), binary),
         Edit::leftover(prefix.clone()),
         Edit::variable(site, &settings, &["env"], PREFIX_VARIABLE, &prefix).retired(),
         Edit::entry(&settings, &["hooks", "PostToolUse"], group),
-        Edit::entry(&settings, &["permissions", "allow"], "Bash(tare recall:*)".into()),
     ]);
-    edits.extend(store_files(site).map(|file| Edit::entry(&settings, SANDBOX_WRITES, file.into())));
+    edits.extend(allow_recall(site, &settings));
     Wiring {
         edits,
         rtk: vec![
             Edit::remove_rtk_hook(&settings, &["hooks", "PreToolUse"]),
             Edit::remove_rtk_include(folder.join("CLAUDE.md")),
         ],
-        notes: vec![
-            "One permission rule is tare's. It allows `tare recall`, which prints saved output. \
-             The sandbox may write tare's store, so that `tare recall` works there too.",
-        ],
+        notes: vec![RECALL_NOTE],
         launcher: Some(Launcher {
             is_in_use: is_running(&folder),
             missing: missing_prefix(&settings),
@@ -182,6 +177,31 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
         is_packaged: read_settings(&settings)["enabledPlugins"]["tare@tare"] == true,
         ..Wiring::default()
     }
+}
+
+/// It has no hook to stand in for the plugin, since that would run beside a user's own.
+fn team_wiring(site: &Site) -> Wiring {
+    let folder = site.project.join(".claude");
+    let mut edits = plugin_files(site, &folder);
+    edits.extend(allow_recall(site, &folder.join("settings.json")));
+    let advice = "Commit these files. They take effect for whoever has tare on PATH and has \
+                  trusted the project in Claude Code, and do nothing for anyone else.";
+    let (notes, probes) = (vec![RECALL_NOTE, advice], vec![plugin::probe(site, "claude")]);
+    Wiring { edits, notes, probes, ..Wiring::default() }
+}
+
+/// Claude Code loads a plugin from `skills` with no other step, and only one of each name.
+fn plugin_files(site: &Site, folder: &Path) -> Vec<Edit> {
+    let package = folder.join("skills/tare");
+    let binary = format!("export const BINARY = {};\n", json!(site.binary));
+    let files = PLUGIN.map(|(name, text)| Edit::file(package.join(name), text));
+    files.into_iter().chain([Edit::file(package.join("hooks/binary.ts"), binary)]).collect()
+}
+
+fn allow_recall(site: &Site, settings: &Path) -> impl Iterator<Item = Edit> {
+    let rule = Edit::entry(settings, &["permissions", "allow"], "Bash(tare recall:*)".into());
+    let writes = store_files(site).map(|file| Edit::entry(settings, SANDBOX_WRITES, file.into()));
+    [rule].into_iter().chain(writes)
 }
 
 /// The store's files alone: the folder also holds what `tare trust` and an uninstall rely on.

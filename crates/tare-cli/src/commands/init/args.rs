@@ -13,9 +13,12 @@ use crate::wiring;
 /// affected is wired only when it is named, or on your answer.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Put rules files in the home folder, not in this project. Hooks are always user-wide
+    /// Put rules files in the home folder, not in this project. Hooks are user-wide either way
     #[arg(short, long)]
     pub global: bool,
+    /// Write a set-up into this project that is safe to commit. It is for Claude Code
+    #[arg(long, conflicts_with_all = ["global", "claude_md", "as_rtk"])]
+    pub team: bool,
     /// Wire this agent, whether or not it is found. May be repeated
     #[arg(long, value_name = "NAME", value_parser = known_agent, value_delimiter = ',')]
     agent: Vec<&'static Agent>,
@@ -86,6 +89,9 @@ impl Args {
         if self.names_any() || self.as_rtk {
             return self.is_named(agent);
         }
+        if self.team {
+            return agent.has_team_wiring();
+        }
         self.uninstall
             || wiring::has_agent(context, agent)
             || (self.global && agent.name == "claude")
@@ -93,6 +99,7 @@ impl Args {
 
     pub fn mode(&self) -> Mode {
         match (self.claude_md, self.hook_only) {
+            _ if self.team => Mode::Team,
             (true, _) => Mode::RulesOnly,
             (_, true) => Mode::HookOnly,
             _ => Mode::Best,

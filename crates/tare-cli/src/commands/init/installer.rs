@@ -82,6 +82,8 @@ impl<'a> Installer<'a> {
         let is_bare = !self.args.global && !self.args.names_any();
         let sites = self.site.alternatives();
         let sites = sites.filter(|site| is_bare || site.is_global == self.args.global);
+        // One person's uninstall must not change what the team has committed.
+        let sites = sites.filter(|site| self.args.team == (site.mode == Mode::Team));
         let sites = sites.filter(|site| !self.args.claude_md || site.mode == Mode::RulesOnly);
         sites.map(|site| agent.wiring(&site)).collect()
     }
@@ -102,7 +104,7 @@ impl<'a> Installer<'a> {
     }
 
     fn has_consent(&self, agent: &Agent, wiring: &Wiring) -> anyhow::Result<bool> {
-        let Args { yes, global, uninstall, dry_run, .. } = *self.args;
+        let Args { yes, global, team, uninstall, dry_run, .. } = *self.args;
         let refusal = if dry_run {
             "Nothing was changed."
         } else if self.may_ask {
@@ -111,7 +113,7 @@ impl<'a> Installer<'a> {
             && !(uninstall || self.args.is_named(agent) || Plan::is_installed(wiring)?)
         {
             &format!("Left out, as this affects its rules. To accept, add --agent {}.", agent.name)
-        } else if yes || global || uninstall || self.args.names_any() {
+        } else if yes || global || team || uninstall || self.args.names_any() {
             return Ok(true);
         } else {
             "Nothing was changed: there is no terminal to ask on. Add --yes."

@@ -22,7 +22,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     // A caller of `rtk init --uninstall` goes on to call rtk.
-    let undoes_all = args.uninstall && !args.names_any() && rtk::config().is_none();
+    let undoes_all = args.uninstall && !args.names_any() && !args.team && rtk::config().is_none();
     let has_unlinked =
         (undoes_all || (args.uninstall && args.as_rtk)) && link::uninstall(context, args.dry_run)?;
     if args.as_rtk && !args.uninstall && link::install(context, args.dry_run)? {
