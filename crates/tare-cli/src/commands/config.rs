@@ -15,6 +15,13 @@ exclude = []
 # Drop noise and reshape, but cut nothing that would need a recall.
 lossless = false
 
+# Point back to lines that the model has read, and leave most line numbers out of a file read.
+point_back = true
+sparse_line_numbers = true
+
+# Defer rarely used tools, and shorten the descriptions of unused skills.
+lighten_prompt = true
+
 # Whether outputs and command lines are saved for `tare recall`. What is not saved is not cut.
 save_output = true
 

@@ -109,7 +109,8 @@ mod tests {
     #[test]
     fn a_token_is_known_by_its_format_alone() {
         let token = ["ghp", "_", &"q8Zr2LmX0vTb".repeat(3)].concat();
-        assert_eq!(mask(&format!("echo {token} | login")), "echo *** | login");
+        let of_a_new_length = ["sk", "-proj-", "q8Zr2LmX0vTb7KpW"].concat();
+        assert_eq!(mask(&format!("echo {token} {of_a_new_length}|login")), "echo *** ***|login");
         for output in [token.clone(), format!("\x1b[01;31m\x1b[K{token}\x1b[m\n")] {
             assert!(are_in(output.as_bytes()), "{output:?}");
         }
@@ -123,7 +124,7 @@ mod tests {
             "curl -H \"Authorization: Bearer $TOKEN\" http://localhost:8080/a@b",
             "TOKEN=$(pass show ci) deploy --password-stdin --max-tokens 100 --token-file ci.txt",
             "docker run -u 1000:1000 -p 80:80 app && sort --key=2 a && cargo test auth::login",
-            "cargo test a_very_long_name_of_a_test_case -- --nocapture",
+            "cargo test sk_buff_has_a_very_long_name_v2 -- --nocapture",
         ];
         lines.into_iter().for_each(|line| assert_eq!(mask(line), line));
     }
