@@ -25,6 +25,7 @@ pub struct Shell {
     pub name: String,
     pub settings: String,
     pub variables: String,
+    pub retired: Option<String>,
     pub launch: String,
 }
 

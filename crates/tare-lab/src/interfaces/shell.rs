@@ -24,7 +24,8 @@ pub(super) fn ask(
         .env("XDG_DATA_HOME", sandbox.temporary());
     let answer = sandbox.run(&mut init, b"", Streams::Apart)?;
 
-    let settings = settings(sandbox, shell);
+    let retired = shell.retired.clone().map(|setting| vec![setting]);
+    let settings = settings(sandbox, shell).or_else(|error| retired.ok_or(error));
     Ok(Reply {
         launch: Some(launch(sandbox, shell, line, settings.as_deref().unwrap_or_default())?),
         defect: settings

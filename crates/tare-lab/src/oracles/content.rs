@@ -9,9 +9,11 @@ pub fn never_worse(evidence: &Evidence) -> Option<String> {
     if evidence.raw_text == evidence.view {
         return None;
     }
-    // Masked, since a slower run of the same command may print a longer time.
-    let [raw, view] = [&evidence.raw_text, &evidence.view].map(|it| count_tokens(&masked(it)));
-    (view > raw).then(|| format!("{raw} tokens became {view}"))
+    let texts = [&evidence.raw_text, &evidence.view];
+    let [raw, view] = texts.map(|it| count_tokens(it));
+    // A slower run of the same command may print a longer time, which is no fault of the view.
+    let grows_without_times = || count_tokens(&masked(texts[1])) > count_tokens(&masked(texts[0]));
+    (view > raw && grows_without_times()).then(|| format!("{raw} tokens became {view}"))
 }
 
 pub fn within_cap(evidence: &Evidence) -> Option<String> {

@@ -66,13 +66,15 @@ pub fn lost_in_later_results(evidence: &Evidence) -> Option<String> {
             ));
         }
         let (raw, sent) = (plain(&step.output), plain(&sent));
-        let lost =
-            survival::missing_from_view(&raw, &sent, None).map(|it| it.detail).or_else(|| {
-                let is_recalled = recalled.contains(&step.output);
-                let reachable = (!is_recalled).then(|| format!("{sent}\n{}", plain(&recalled)))?;
-                let (_, lost) = survival::unreachable(&raw, &reachable)?;
-                Some(format!("no note leads to {lost}"))
-            });
+        let missing = survival::missing_from_view(&raw, &sent, None);
+        // A user's filter that keeps only some lines cuts an error too, behind a note.
+        let is_users_cut = evidence.case.expected.declared.is_some();
+        let lost = missing.filter(|_| !is_users_cut).map(|it| it.detail).or_else(|| {
+            let is_recalled = recalled.contains(step.output.trim());
+            let reachable = (!is_recalled).then(|| format!("{sent}\n{}", plain(&recalled)))?;
+            let (_, lost) = survival::unreachable(&raw, &reachable)?;
+            Some(format!("no note leads to {lost}"))
+        });
         Some(format!("in a repeated run, {}", lost?))
     })
 }

@@ -158,6 +158,8 @@ fn never_worse() {
     catches(Oracle::NeverWorse, |it| it.show("", "ok\n"));
     catches(Oracle::NeverWorse, |it| it.show("a b\n", "2 results:\na b\n"));
     allows(|it| it.show("done in 9ms\n", "done in 1234.56s\n"));
+    let dated = "2026-03-02 10:20:00 up\n".repeat(4);
+    allows(|it| it.show(&dated, &format!("[2026-03-02]\n{}", "10:20:00 up\n".repeat(4))));
 }
 
 #[test]
