@@ -52,6 +52,8 @@ pub struct Agent {
     pub proxying: Option<Proxying>,
     /// Where a command's whole output is, once the agent has cut it.
     pub whole_output: WholeOutput,
+    /// Whether its wiring is given every result with the conversation so far.
+    pub sees_conversation: bool,
     /// What may be taken out of the prompt that every request repeats.
     pub fixed_prompt: FixedPrompt,
     /// Its own tools, where their names could mislead.
@@ -122,6 +124,7 @@ impl Agent {
         line_in_script: |script| Some(script.to_owned()),
         proxying: None,
         whole_output: WholeOutput::NONE,
+        sees_conversation: false,
         fixed_prompt: FixedPrompt { rare_tools: &[], optional_tools: &[], skill_tool: None },
         tools: &[],
         audience: |_| Some(Audience::default()),

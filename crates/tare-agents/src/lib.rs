@@ -27,7 +27,7 @@ mod values;
 mod whole;
 
 pub use agent::{Agent, FixedPrompt, Marks};
-pub use agents::{all, is_preview, named, without_reminders};
+pub use agents::{ClaudeSetting, all, is_preview, named, without_reminders};
 pub use audience::Audience;
 pub use frame::Frame;
 pub use probe::Probe;

@@ -3,7 +3,7 @@
 //! A transcript is read a row at a time, and never written to.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,8 +11,11 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::Agent;
-pub use crate::reader::{Call, Event, MAX_ROW_BYTES, Outcome, Rows, Whole, text_of};
+pub use crate::reader::{
+    Call, Event, Limit, MAX_ROW_BYTES, Outcome, Request, Rows, Tokens, Whole, text_of,
+};
 use crate::reader::{Format, Layout, Sink};
+use crate::values::time_of;
 
 /// How many of a file's first rows may tell whose it is.
 const TELLING_ROWS: usize = 32;
@@ -49,6 +52,13 @@ impl Agent {
         let folder = glob::Pattern::escape(&folder.to_string_lossy());
         let search = |files| glob::glob(&format!("{folder}/{files}")).into_iter().flatten();
         format.files.iter().flat_map(search).flatten().filter(|path| path.is_file()).collect()
+    }
+
+    /// The files of a session's subagents, where the agent keeps them in a folder beside its own.
+    pub fn subagent_files(&self, transcript: &Path) -> Vec<PathBuf> {
+        let files = transcript.with_extension("").join("subagents").read_dir();
+        let paths = files.into_iter().flatten().flatten().map(|file| file.path());
+        paths.filter(|path| path.extension() == transcript.extension()).collect()
     }
 
     /// The transcripts in one of its files.
@@ -89,5 +99,22 @@ impl Transcript {
         let mut sink = Sink::new(&mut visit);
         (self.format.read)(&self.path, &self.key, &mut sink)?;
         Ok(sink.skipped)
+    }
+
+    /// The time of its last record. Copying or restoring a file changes only [`Self::modified`].
+    pub fn last_active(&self) -> io::Result<SystemTime> {
+        if matches!(self.format.layout, Layout::Database(_)) {
+            return Ok(self.modified);
+        }
+        let mut file = File::open(&self.path)?;
+        let length = file.metadata()?.len();
+        for tail in [1 << 14, 1 << 20, MAX_ROW_BYTES as u64] {
+            file.seek(SeekFrom::Start(length.saturating_sub(tail)))?;
+            let rows = Rows::new(BufReader::new(&file)).map_while(Result::ok);
+            if let Some(time) = rows.filter_map(|row| time_of(&row)).max() {
+                return Ok(time);
+            }
+        }
+        Ok(self.modified)
     }
 }

@@ -1,5 +1,8 @@
 //! Reads the parts of agents' JSON, of which any may be missing or of another type.
 
+use std::time::{Duration, SystemTime};
+
+use jiff::Timestamp;
 use serde_json::Value;
 
 /// A string, or the empty one.
@@ -27,4 +30,24 @@ pub(crate) fn arguments(value: &Value) -> Value {
         .as_str()
         .and_then(|json| crate::json::parse(json.as_bytes()))
         .unwrap_or_else(|| value.clone())
+}
+
+/// A count, or zero. The bound keeps sums from overflowing on a damaged file.
+pub(crate) fn count(value: &Value) -> u64 {
+    value.as_u64().unwrap_or(0).min(u32::MAX.into())
+}
+
+/// When a row of a transcript was written.
+pub(crate) fn time_of(row: &Value) -> Option<SystemTime> {
+    row["timestamp"].as_str()?.parse::<Timestamp>().ok()?.try_into().ok()
+}
+
+/// A time in milliseconds since the epoch.
+pub(crate) fn from_millis(millis: i64) -> Option<SystemTime> {
+    Timestamp::from_millisecond(millis).ok()?.try_into().ok()
+}
+
+/// The time this many milliseconds before `end`.
+pub(crate) fn start_of(end: Option<SystemTime>, millis: &Value) -> Option<SystemTime> {
+    end?.checked_sub(Duration::from_millis(count(millis)))
 }

@@ -31,6 +31,8 @@ pub struct Config {
     pub(crate) pipeline: Vec<PipelineConfig>,
     /// Programs that a pipeline may name as stages.
     pub plugins: BTreeMap<String, PluginConfig>,
+    /// Prices in place of those that tare lists, by model.
+    pub prices: BTreeMap<String, ModelPrices>,
     /// The byte offset and the cause of each mistake.
     mistakes: Vec<(usize, String)>,
     path: PathBuf,
@@ -90,6 +92,33 @@ pub struct PluginConfig {
     /// How long it may take.
     #[serde(default = "default_timeout_ms")]
     pub timeout_ms: u32,
+}
+
+/// One `[prices.MODEL]` table, in dollars for a million tokens.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ModelPrices {
+    /// Input that does not touch the cache.
+    pub fresh: f64,
+    /// Input read from the cache.
+    pub cache_read: Option<f64>,
+    /// Input written to the cache.
+    pub cache_write: Option<f64>,
+    /// Input written to the cache for an hour.
+    pub cache_write_1h: Option<f64>,
+    /// Output.
+    pub output: f64,
+}
+
+// A table with a price that is not a number is refused.
+impl Eq for ModelPrices {}
+
+impl ModelPrices {
+    fn is_sound(&self) -> bool {
+        let cache = [self.cache_read, self.cache_write, self.cache_write_1h].into_iter().flatten();
+        cache.chain([self.fresh, self.output]).all(|price| price.is_finite() && price >= 0.0)
+    }
 }
 
 fn default_timeout_ms() -> u32 {
@@ -152,13 +181,27 @@ impl Config {
                     }
                 }
             }
+            ("prices", DeValue::Table(tables)) => {
+                for (model, table) in tables.iter() {
+                    self.set_prices(model.get_ref(), model.span().start, table);
+                }
+            }
+            ("prices", _) => self.mistakes.push((offset, r#"write `[prices."MODEL"]`"#.to_owned())),
             ("pipeline", _) => self.mistakes.push((offset, "write `[[pipeline]]`".to_owned())),
             ("plugins", _) => self.mistakes.push((offset, "write `[plugins.NAME]`".to_owned())),
             _ => {
-                let keys = "`exclude`, `lossless`, `point_back`, `sparse_line_numbers`, `lighten_prompt`, `save_output`, `never_save`, `keep_days`, `keep_mib`, `pipeline`, `plugins`";
+                let keys = "`exclude`, `lossless`, `point_back`, `sparse_line_numbers`, `lighten_prompt`, `save_output`, `never_save`, `keep_days`, `keep_mib`, `pipeline`, `plugins`, `prices`";
                 let cause = format!("unknown field `{key}`, expected one of {keys}");
                 self.mistakes.push((offset, cause));
             }
+        }
+    }
+
+    fn set_prices(&mut self, model: &str, offset: usize, table: &Spanned<DeValue>) {
+        match self.read::<ModelPrices>(table) {
+            Some(prices) if prices.is_sound() => _ = self.prices.insert(model.to_owned(), prices),
+            Some(_) => self.mistakes.push((offset, "a price must be zero or more".to_owned())),
+            None => {}
         }
     }
 

@@ -49,6 +49,11 @@ impl Context {
         Self { project, agent: Some(agent).into(), session, ..self.clone() }
     }
 
+    /// For the project that `folder` is in, whatever the working folder.
+    pub fn in_folder(&self, folder: &Path) -> Self {
+        Self { project: project_root(folder).into(), ..self.clone() }
+    }
+
     /// With `config` in place of the user's file.
     pub fn with_config(&self, config: Config) -> Self {
         Self { config: config.into(), ..self.clone() }
@@ -155,17 +160,20 @@ impl Context {
         if !is_on {
             return Policy { is_on, keeps_ledger, keeps_originals, ..self.limits.clone() };
         }
+        Policy { is_on, keeps_ledger, keeps_originals, ..self.configured_policy() }
+    }
+
+    /// What the user's settings allow. A switch in this shell says nothing of a past session.
+    pub fn configured_policy(&self) -> Policy {
         let (config, limits) = (self.config(), &self.limits);
         Policy {
-            is_on,
             exclude: [&config.exclude[..], &limits.exclude].concat(),
-            keeps_ledger,
-            keeps_originals,
             never_save: [&config.saving.never[..], &limits.never_save].concat(),
             points_back: limits.points_back && config.point_back != Some(false),
             sparse_line_numbers: limits.sparse_line_numbers
                 && config.sparse_line_numbers != Some(false),
             lightens_prompt: limits.lightens_prompt && config.lighten_prompt != Some(false),
+            ..limits.clone()
         }
     }
 

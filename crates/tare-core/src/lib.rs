@@ -39,6 +39,7 @@ mod pipelines;
 mod plugin;
 mod policy;
 mod record;
+mod replay;
 mod result;
 mod secrets;
 mod stores;
@@ -51,7 +52,7 @@ pub use tare_agents::hook::{Shrunk, ToolResult};
 pub use tare_store::Store;
 
 pub use self::capture::{Capture, Deliver};
-pub use self::config::{Config, PluginConfig};
+pub use self::config::{Config, ModelPrices, PluginConfig};
 pub use self::context::{Context, project_root};
 pub use self::core::Core;
 pub use self::decisions::Request;

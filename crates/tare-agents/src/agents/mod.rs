@@ -14,7 +14,7 @@ mod opencode;
 mod pi;
 mod windsurf;
 
-pub use self::claude::{is_preview, without_reminders};
+pub use self::claude::{ClaudeSetting, is_preview, without_reminders};
 use crate::Agent;
 
 // An agent that is started from another inherits its marks, and the first match counts. So the

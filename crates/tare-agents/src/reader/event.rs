@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 
-use super::MAX_ROW_BYTES;
+use super::{Limit, MAX_ROW_BYTES, Request};
 
 /// One thing that happened in a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,19 @@ pub enum Event {
     Called(Arc<Call>),
     /// An earlier call came back.
     Returned(Arc<Call>, Outcome),
+    /// The provider billed a request.
+    Billed(Request),
+    /// A summary replaced the conversation so far.
+    Compacted,
+    /// From here on, each request tells the model of a tool.
+    Offered {
+        /// The agent's name for it.
+        tool: String,
+        /// What the model reads of it.
+        definition: String,
+    },
+    /// A subscription pays for the requests. It has these limits, where they are recorded.
+    Subscribed(Vec<Limit>),
 }
 
 /// A call of one of the agent's tools.

@@ -3,6 +3,7 @@
 mod event;
 mod rows;
 mod sink;
+mod usage;
 
 use std::io;
 use std::path::Path;
@@ -13,6 +14,7 @@ use serde_json::Value;
 pub use self::event::{Call, Event, Outcome, Whole, text_of};
 pub use self::rows::{MAX_ROW_BYTES, Rows};
 pub(crate) use self::sink::Sink;
+pub use self::usage::{Limit, Request, Tokens};
 use crate::site::Home;
 
 /// How one agent records its sessions.

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Call, Event, Outcome, Rows};
+use super::{Call, Event, Outcome, Request, Rows, Tokens};
+use crate::values::time_of;
 
 /// An interrupted call never gets a result. Past this many, the oldest is forgotten.
 const MAX_OPEN_CALLS: usize = 256;
@@ -40,8 +40,7 @@ impl<'a> Sink<'a> {
         while !self.is_stopped
             && let Some(row) = rows.next().transpose()?
         {
-            let time = row["timestamp"].as_str().and_then(|time| time.parse::<Timestamp>().ok());
-            self.time = time.and_then(|time| time.try_into().ok());
+            self.time = time_of(&row);
             read(&row, self);
         }
         self.skipped += rows.skipped();
@@ -79,7 +78,14 @@ impl<'a> Sink<'a> {
         }
     }
 
-    fn give(&mut self, event: Event) {
+    /// A request with no tokens is the agent's record of an error.
+    pub fn billed(&mut self, request: Request) {
+        if request.tokens != Tokens::default() {
+            self.give(Event::Billed(Request { time: request.time.or(self.time), ..request }));
+        }
+    }
+
+    pub fn give(&mut self, event: Event) {
         // The row that names the session may have been damaged.
         self.session("", None);
         self.is_stopped = self.is_stopped || (self.visit)(event).is_break();

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use rusqlite::{OptionalExtension, Row, params};
@@ -28,6 +29,8 @@ pub struct Run {
     pub handle: Option<Handle>,
     /// Its command line, until that expires with the original.
     pub command: Option<String>,
+    /// The folder of the store that has it.
+    pub store: PathBuf,
 }
 
 /// Which runs to list.
@@ -40,30 +43,49 @@ pub enum Runs {
     Unfiltered,
     /// Recalls and bypasses.
     Undoing,
+    /// Commands whose exit status was not zero.
+    Failed,
 }
 
 /// The latest `limit` runs, newest first.
 pub fn recent(stores: &[Store], scope: &Scope, which: Runs, limit: u32) -> Result<Vec<Run>> {
+    search(stores, scope, which, "", limit)
+}
+
+/// The same, of those that have `text` in their command line, filters or handle, in either case.
+pub fn search(
+    stores: &[Store],
+    scope: &Scope,
+    which: Runs,
+    text: &str,
+    limit: u32,
+) -> Result<Vec<Run>> {
     let condition = match which {
         Runs::All => "way NOT IN ('instructions', 'rtk')",
         Runs::Unfiltered => {
             "filters = '' AND l.raw_bytes > 0 AND way IN ('wrapper', 'filter', 'hook')"
         }
         Runs::Undoing => "way IN ('recall', 'bypass')",
+        Runs::Failed => "status != 0 AND way != 'rtk'",
     };
     // A handle is free again once it expires. An original younger than the row has only reused it.
     let sql = format!(
         "SELECT {RUN_COLUMNS} FROM ledger l
          LEFT JOIN originals o ON o.handle = l.handle AND entry <= id AND o.time >= ?4
          WHERE l.time >= ?1 AND (?2 IS NULL OR l.project = ?2) AND {condition}
+             AND (?5 = '' OR instr(lower(concat_ws(' ', command, filters,
+                 iif(o.handle IS NULL, NULL, format('%06x', o.handle)))), lower(?5)))
          ORDER BY id DESC LIMIT ?3"
     );
     let mut runs = Vec::new();
     for store in stores {
         let since = scope.first_day(store) * MILLIS_PER_DAY;
-        let values = params![since, scope.project, limit, store.expiry_cutoff()];
+        let values = params![since, scope.project, limit, store.expiry_cutoff(), text];
         runs.append(&mut store.patiently(|connection| {
-            Ok(connection.prepare(&sql)?.query_map(values, read_run)?.collect::<Result<_, _>>()?)
+            Ok(connection
+                .prepare(&sql)?
+                .query_map(values, |row| read_run(row, store))?
+                .collect::<Result<_, _>>()?)
         })?);
     }
     runs.sort_by_key(|run| Reverse(run.time));
@@ -77,11 +99,13 @@ pub fn run_of(original: &Original) -> Result<Option<Run>> {
         "SELECT {RUN_COLUMNS} FROM originals o JOIN ledger l ON id = entry WHERE o.handle = ?"
     );
     original.store().patiently(|connection| {
-        Ok(connection.query_row(&sql, [original.handle], read_run).optional()?)
+        Ok(connection
+            .query_row(&sql, [original.handle], |row| read_run(row, original.store()))
+            .optional()?)
     })
 }
 
-fn read_run(row: &Row<'_>) -> rusqlite::Result<Run> {
+fn read_run(row: &Row<'_>, store: &Store) -> rusqlite::Result<Run> {
     let filters: String = row.get(5)?;
     Ok(Run {
         time: from_epoch_millis(row.get(0)?),
@@ -97,6 +121,7 @@ fn read_run(row: &Row<'_>) -> rusqlite::Result<Run> {
         },
         handle: row.get(13)?,
         command: row.get(14)?,
+        store: store.folder().to_owned(),
     })
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Each takes several stores, since a sandboxed agent writes to one of its own.
 
+mod effects;
 mod history;
 mod money;
 mod totals;
@@ -13,7 +14,8 @@ use jiff::{SignedDuration, ToSpan};
 use rusqlite::{Connection, params};
 use serde::Serialize;
 
-pub use self::history::{Run, Runs, Session, recent, run_of, sessions};
+pub use self::effects::{Effect, effects};
+pub use self::history::{Run, Runs, Session, recent, run_of, search, sessions};
 pub use self::money::{Money, Prices};
 pub use self::totals::Totals;
 use crate::sums::{Grain, ROWS_WHERE, UNSUMMED};

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::Report;
-use crate::Usage;
+use super::{Billed, Report};
 
-/// Prices per million tokens, in any one currency, applied to every model.
+/// Prices per million tokens, in any one currency.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Prices {
     /// Input that does not touch the cache.
@@ -29,7 +28,7 @@ impl Default for Prices {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Money {
-    /// The prices assumed.
+    /// The prices assumed where there is no usage.
     pub prices: Prices,
     /// How often the provider read each new token from the cache afterwards, on average. `None`
     /// without usage from the gateway, in which case no reads are counted.
@@ -44,20 +43,36 @@ impl Report {
     /// Prices a saved token as the average token that the gateway saw enter a conversation: sent
     /// once, then read from the cache by later requests. Without usage, as one cache write.
     pub fn money(&self, prices: Prices) -> Money {
-        let millions = |tokens: fn(&Usage) -> u64| {
-            self.billed.values().map(|billed| tokens(&billed.usage)).sum::<u64>() as f64 / 1e6
-        };
-        let (fresh, written) = (millions(|usage| usage.fresh), millions(|usage| usage.cache_write));
-        let (read, output) = (millions(|usage| usage.cache_read), millions(|usage| usage.output));
-        let input_cost =
-            fresh * prices.fresh + written * prices.cache_write + read * prices.cache_read;
-        let entered = Some(fresh + written).filter(|entered| *entered > 0.0);
-        let price = entered.map_or(prices.cache_write, |entered| input_cost / entered);
+        self.money_by_model(|_| Some(prices), prices)
+    }
+
+    /// The same with each model at its own prices. One that has none is left out, and `usual`
+    /// serves where no usage is left.
+    pub fn money_by_model(
+        &self,
+        prices_of: impl Fn(&str) -> Option<Prices>,
+        usual: Prices,
+    ) -> Money {
+        let (mut entered, mut read, mut input_cost, mut output_cost) = (0.0, 0.0, 0.0, 0.0);
+        for Billed { usage, .. } in self.billed.values() {
+            let Some(prices) = prices_of(&usage.model) else { continue };
+            let [fresh, cache_read, cache_write, output] =
+                [usage.fresh, usage.cache_read, usage.cache_write, usage.output]
+                    .map(|it| it as f64 / 1e6);
+            entered += fresh + cache_write;
+            read += cache_read;
+            input_cost += fresh * prices.fresh
+                + cache_read * prices.cache_read
+                + cache_write * prices.cache_write;
+            output_cost += output * prices.output;
+        }
+        let entered = Some(entered).filter(|entered| *entered > 0.0);
+        let price = entered.map_or(usual.cache_write, |entered| input_cost / entered);
         Money {
-            prices,
+            prices: usual,
             reads_per_token: entered.map(|entered| read / entered),
             saved: self.own.total.saved_tokens() as f64 / 1e6 * price,
-            billed: input_cost + output * prices.output,
+            billed: input_cost + output_cost,
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod outputs;
 mod route;
+mod setting;
 mod transcript;
 
 use std::io;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
 
+pub use self::setting::ClaudeSetting;
 use crate::agent::{DOCUMENT, FILE, LISTING, SEARCH, SHELL, Tool};
 use crate::frame::{Framing, exit_code, starts_with_any};
 use crate::hook::{Host, ToolResult, plugin, rewritten};
@@ -61,6 +63,7 @@ pub(super) static AGENT: Agent = Agent {
         ("WebFetch", DOCUMENT),
     ],
     framing: Framing { head_length, is_trailer, ..Framing::NONE },
+    sees_conversation: true,
     transcripts: Some(&transcript::FORMAT),
     wiring,
     team_wiring: Some(team_wiring),

@@ -1,28 +1,96 @@
-//! Claude Code's transcripts. Rows of other types repeat what `assistant` and `user` rows hold.
+//! Claude Code's transcripts. A reply has a row for each of its blocks, each with the usage so far.
+
+use std::time::SystemTime;
 
 use serde_json::Value;
 
 use super::{AGENT, REMINDER_END, is_preview, without_reminders};
 use crate::frame::Frame;
-use crate::reader::{Format, Layout, Outcome, Sink, Whole, text_of};
-use crate::values::{list, text};
+use crate::reader::{Event, Format, Layout, Outcome, Request, Sink, Tokens, Whole, text_of};
+use crate::values::{count, list, strings, text};
 
 pub(super) static FORMAT: Format = Format {
     home: None,
     files: &["projects/*/*.jsonl", "projects/*/*/subagents/*.jsonl"],
     layout: Layout::Lines(|row| row["sessionId"].is_string() && row["type"].is_string()),
-    read: |path, _, sink| sink.rows(path, read_row),
+    read: |path, _, sink| {
+        let mut reader = Reader::default();
+        sink.rows(path, |row, sink| reader.read_row(row, sink))
+    },
 };
 
-fn read_row(row: &Value, sink: &mut Sink) {
-    let kind = text(&row["type"]);
-    if !matches!(kind, "assistant" | "user") {
-        return;
+#[derive(Default)]
+struct Reader {
+    /// Whether the file is a subagent's. Older releases put a subagent's rows among its parent's.
+    is_sidechain: Option<bool>,
+    /// The time of the last prompt or result, which the next request carries.
+    asked: Option<SystemTime>,
+    /// Waits for a message, since no other row names both the session and its folder.
+    news: Vec<Event>,
+}
+
+impl Reader {
+    fn read_row(&mut self, row: &Value, sink: &mut Sink) {
+        match text(&row["type"]) {
+            "assistant" | "user" => self.read_message(row, sink),
+            "system" if row["subtype"] == "compact_boundary" => self.news.push(Event::Compacted),
+            "api-request-route" if row["credential"] == "login" => {
+                self.news.push(Event::Subscribed(Vec::new()));
+            }
+            "api-request-shape" => {
+                let tools = list(&row["shape"]["tools"]).iter();
+                let loaded = tools.filter(|tool| tool["defer_loading"] != true);
+                self.news.extend(loaded.map(|tool| offer(text(&tool["name"]), tool.to_string())));
+            }
+            "attachment" if row["attachment"]["type"] == "deferred_tools_delta" => {
+                let names = strings(&row["attachment"]["addedNames"]);
+                self.news.extend(names.map(|name| offer(name, format!("{name}\n"))));
+            }
+            _ => {}
+        }
     }
-    sink.session(text(&row["sessionId"]), row["cwd"].as_str());
+
+    fn read_message(&mut self, row: &Value, sink: &mut Sink) {
+        sink.session(text(&row["sessionId"]), row["cwd"].as_str());
+        self.news.drain(..).for_each(|event| sink.give(event));
+        let is_sidechain = row["isSidechain"] == true;
+        let is_aside = *self.is_sidechain.get_or_insert(is_sidechain) != is_sidechain;
+        if row["type"] == "assistant" {
+            sink.billed(Request { sent: self.asked, is_aside, ..request(&row["message"]) });
+        } else if !is_aside {
+            self.asked = sink.time;
+        }
+        read_blocks(row, sink);
+    }
+}
+
+fn offer(tool: &str, definition: String) -> Event {
+    Event::Offered { tool: tool.to_owned(), definition }
+}
+
+fn request(message: &Value) -> Request {
+    let usage = &message["usage"];
+    let tokens = Tokens {
+        fresh: count(&usage["input_tokens"]),
+        cache_read: count(&usage["cache_read_input_tokens"]),
+        cache_write: count(&usage["cache_creation_input_tokens"]),
+        output: count(&usage["output_tokens"]),
+        ..Tokens::default()
+    };
+    let mode = if usage["speed"] == "fast" { ":fast" } else { "" };
+    Request {
+        id: text(&message["id"]).to_owned(),
+        model: [text(&message["model"]), mode].concat(),
+        tokens: tokens
+            .with_hour_writes(count(&usage["cache_creation"]["ephemeral_1h_input_tokens"])),
+        ..Request::default()
+    }
+}
+
+fn read_blocks(row: &Value, sink: &mut Sink) {
     for block in list(&row["message"]["content"]) {
         match text(&block["type"]) {
-            "text" if kind == "assistant" => sink.said(text(&block["text"])),
+            "text" if row["type"] == "assistant" => sink.said(text(&block["text"])),
             "tool_use" => {
                 sink.called(text(&block["id"]), text(&block["name"]), block["input"].clone());
             }

@@ -11,6 +11,7 @@ mod route;
 mod script;
 mod switches;
 mod transcript;
+mod usage;
 
 use std::path::PathBuf;
 

@@ -6,6 +6,7 @@
 use serde_json::{Value, json};
 
 use super::AGENT;
+use super::usage::Meter;
 use crate::frame::Frame;
 use crate::reader::{Format, Layout, Outcome, Sink, Whole, text_of};
 use crate::values::{arguments, exit_code, text};
@@ -15,8 +16,11 @@ pub(super) static FORMAT: Format = Format {
     files: &["sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"],
     layout: Layout::Lines(|row| row["type"] == "session_meta"),
     read: |path, _, sink| {
-        let mut commands = Vec::new();
-        sink.rows(path, |row, sink| read_row(row, &mut commands, sink))
+        let (mut commands, mut meter) = (Vec::new(), Meter::default());
+        sink.rows(path, |row, sink| {
+            read_row(row, &mut commands, sink);
+            meter.read_row(row, sink);
+        })
     },
 };
 

@@ -7,8 +7,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{SHELL_TOOL, exit_code, split};
-use crate::reader::{Format, Layout, Outcome, Sink, Whole, text_of};
-use crate::values::{list, text};
+use crate::reader::{Format, Layout, Outcome, Request, Sink, Tokens, Whole, text_of};
+use crate::values::{count, list, text};
 
 pub(super) static FORMAT: Format = Format {
     home: None,
@@ -34,6 +34,7 @@ fn read_row(row: &Value, seen: &mut HashSet<String>, sink: &mut Sink) {
     if row["type"] != "gemini" {
         return;
     }
+    sink.billed(request(row));
     let said = text_of(&row["content"]);
     if !said.is_empty() && seen.insert(text(&row["id"]).to_owned()) {
         sink.said(&said);
@@ -47,6 +48,17 @@ fn read_row(row: &Value, seen: &mut HashSet<String>, sink: &mut Sink) {
             let response = &part["functionResponse"]["response"];
             sink.returned(id, |_| outcome(response, &call["resultDisplay"], tool == SHELL_TOOL));
         }
+    }
+}
+
+fn request(row: &Value) -> Request {
+    let [input, tool, cached, output, thoughts] =
+        ["input", "tool", "cached", "output", "thoughts"].map(|name| count(&row["tokens"][name]));
+    Request {
+        id: text(&row["id"]).to_owned(),
+        model: text(&row["model"]).to_owned(),
+        tokens: Tokens::within_input(input + tool, cached, 0, output + thoughts),
+        ..Request::default()
     }
 }
 

@@ -29,6 +29,7 @@ pub(super) static AGENT: Agent = Agent {
     off_switch: |around| OffSwitch::variable(around, "OPENCODE_PURE", &["1", "true"]),
     tools: TOOLS,
     framing: FRAMING,
+    sees_conversation: true,
     transcripts: Some(&transcript::FORMAT),
     wiring,
     ..Agent::DEFAULT

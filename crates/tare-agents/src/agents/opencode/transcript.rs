@@ -1,15 +1,15 @@
 //! OpenCode's transcripts: one SQLite file, with a row of JSON for each part of a message.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use std::{fs, io};
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Row};
 use serde_json::Value;
 
-use crate::reader::{Format, Layout, MAX_ROW_BYTES, Outcome, Sink, Whole};
+use crate::reader::{Format, Layout, MAX_ROW_BYTES, Outcome, Request, Sink, Tokens, Whole};
 use crate::site::Home;
-use crate::values::{exit_code, text};
+use crate::values::{count, exit_code, from_millis, text};
 
 pub(super) static FORMAT: Format = Format {
     home: Some(Home {
@@ -21,12 +21,13 @@ pub(super) static FORMAT: Format = Format {
     read: |path, id, sink| read(&open(path)?, id, sink).map_err(io::Error::other),
 };
 
-/// In the order of the indexes, so that nothing is sorted. A part that is too long comes as null.
+/// In the order of the indexes, so that nothing is sorted. A row that is too long comes as null.
+const MESSAGES: &str = "
+    SELECT iif(octet_length(data) <= ?2, data, NULL), id FROM message
+    WHERE session_id = ?1 ORDER BY time_created, id";
 const PARTS: &str = "
-    SELECT iif(octet_length(part.data) <= ?2, part.data, NULL), part.time_updated,
-        iif(json_valid(message.data), message.data ->> 'role' IS 'assistant', false)
-    FROM message JOIN part ON part.message_id = message.id
-    WHERE message.session_id = ?1 ORDER BY message.time_created, message.id, part.id";
+    SELECT iif(octet_length(data) <= ?2, data, NULL), time_updated FROM part
+    WHERE message_id = ?1 ORDER BY id";
 
 /// Even a read-only connection would create the log and write to its index. With no log, OpenCode
 /// is not running, and the file is complete as it stands.
@@ -40,27 +41,68 @@ fn open(path: &Path) -> io::Result<Connection> {
 
 fn sessions(database: &Connection) -> rusqlite::Result<Vec<(String, SystemTime)>> {
     let mut statement = database.prepare("SELECT id, time_updated FROM session")?;
-    statement.query_map([], |row| Ok((row.get(0)?, from_millis(row.get(1)?))))?.collect()
+    let time = |millis| from_millis(millis).unwrap_or(SystemTime::UNIX_EPOCH);
+    statement.query_map([], |row| Ok((row.get(0)?, time(row.get(1)?))))?.collect()
 }
 
 fn read(database: &Connection, id: &str, sink: &mut Sink) -> rusqlite::Result<()> {
     let folder: String =
         database.query_row("SELECT directory FROM session WHERE id = ?", [id], |row| row.get(0))?;
     sink.session(id, Some(&folder));
-    let mut statement = database.prepare(PARTS)?;
-    let mut rows = statement.query((id, MAX_ROW_BYTES as i64))?;
+    let mut statement = database.prepare(MESSAGES)?;
+    let mut messages = statement.query((id, MAX_ROW_BYTES as i64))?;
     while !sink.is_stopped
-        && let Some(row) = rows.next()?
+        && let Some(row) = messages.next()?
     {
-        sink.time = Some(from_millis(row.get(1)?));
-        let part = row.get_ref(0)?.as_bytes().ok().and_then(crate::json::parse);
-        match part {
-            Some(part) if row.get(2)? => read_part(&part, sink),
-            Some(_) => {}
-            None => sink.skipped += 1,
+        if let Some(message) = data(row, sink).filter(|it| it["role"] == "assistant") {
+            sink.billed(request(&message));
+            read_parts(database, &row.get::<_, String>(1)?, sink)?;
         }
     }
     Ok(())
+}
+
+fn read_parts(database: &Connection, message: &str, sink: &mut Sink) -> rusqlite::Result<()> {
+    let mut statement = database.prepare_cached(PARTS)?;
+    let mut parts = statement.query((message, MAX_ROW_BYTES as i64))?;
+    while let Some(row) = parts.next()? {
+        sink.time = from_millis(row.get(1)?);
+        if let Some(part) = data(row, sink) {
+            read_part(&part, sink);
+        }
+    }
+    Ok(())
+}
+
+/// The JSON in a row's first column. A row without any counts as skipped.
+fn data(row: &Row, sink: &mut Sink) -> Option<Value> {
+    let data = row.get_ref(0).ok()?.as_bytes().ok().and_then(crate::json::parse);
+    sink.skipped += u64::from(data.is_none());
+    data
+}
+
+fn request(message: &Value) -> Request {
+    let (usage, time) = (&message["tokens"], &message["time"]);
+    let mut tokens = Tokens {
+        fresh: count(&usage["input"]),
+        cache_read: count(&usage["cache"]["read"]),
+        cache_write: count(&usage["cache"]["write"]),
+        output: count(&usage["output"]),
+        ..Tokens::default()
+    };
+    // Some releases count the thinking within the output too, which the total shows.
+    if count(&usage["total"]) != tokens.input() + tokens.output {
+        tokens.output += count(&usage["reasoning"]);
+    }
+    Request {
+        // A fork gives its copies new IDs, and keeps their times.
+        id: time.to_string(),
+        model: text(&message["modelID"]).to_owned(),
+        tokens,
+        // The time of completion is that of the message's last tool.
+        time: time["created"].as_i64().and_then(from_millis),
+        ..Request::default()
+    }
 }
 
 fn read_part(part: &Value, sink: &mut Sink) {
@@ -86,8 +128,4 @@ fn outcome(state: &Value) -> Outcome {
     let is_cut = |_: &Whole| output.contains("Full output saved to: ");
     let whole = Whole::saved_in(&details["outputPath"]).filter(is_cut).unwrap_or_default();
     Outcome { whole, ..Outcome::of(output, exit_code(&details["exit"])) }
-}
-
-fn from_millis(millis: i64) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::from_millis(millis.try_into().unwrap_or(0))
 }

@@ -37,6 +37,7 @@ pub(super) static AGENT: Agent = Agent {
     whole_output: WholeOutput { named: find_whole, ..WholeOutput::NONE },
     tools: &[("read", FILE), ("edit", FILE)],
     framing: Framing { is_trailer, ..Framing::NONE },
+    sees_conversation: true,
     transcripts: Some(&transcript::FORMAT),
     wiring,
     ..Agent::DEFAULT

@@ -4,21 +4,29 @@ use serde_json::{Value, json};
 
 use super::AGENT;
 use crate::frame::Frame;
-use crate::reader::{Format, Layout, Outcome, Sink, Whole, text_of};
-use crate::values::{exit_code, list, text};
+use crate::reader::{Event, Format, Layout, Outcome, Request, Sink, Tokens, Whole, text_of};
+use crate::values::{count, exit_code, from_millis, list, text};
 
 pub(super) static FORMAT: Format = Format {
     home: None,
     files: &["sessions/*/*.jsonl"],
     layout: Layout::Lines(|row| row["type"] == "session" && row["cwd"].is_string()),
-    read: |path, _, sink| sink.rows(path, read_row),
+    read: |path, _, sink| {
+        let mut model = String::new();
+        sink.rows(path, |row, sink| {
+            read_usage(row, &mut model, sink);
+            read_row(row, sink);
+        })
+    },
 };
 
 const SHELL_TOOL: &str = "bash";
 
 fn read_row(row: &Value, sink: &mut Sink) {
-    if row["type"] == "session" {
-        sink.session(text(&row["id"]), row["cwd"].as_str());
+    match text(&row["type"]) {
+        "session" => sink.session(text(&row["id"]), row["cwd"].as_str()),
+        "compaction" => sink.give(Event::Compacted),
+        _ => {}
     }
     let message = &row["message"];
     match text(&message["role"]) {
@@ -40,6 +48,29 @@ fn read_row(row: &Value, sink: &mut Sink) {
         }
         _ => {}
     }
+}
+
+/// Summaries and requests that keep the cache warm have rows of their own. A summary names no
+/// model, and is by `model`, the conversation's.
+fn read_usage(row: &Value, model: &mut String, sink: &mut Sink) {
+    let is_aside = row["message"]["role"] != "assistant";
+    let record = if is_aside { row } else { &row["message"] };
+    if !is_aside {
+        text(&record["model"]).clone_into(model);
+    }
+    let Some(usage) = record.get("usage") else { return };
+    let [fresh, cache_read, cache_write, for_an_hour, output] =
+        ["input", "cacheRead", "cacheWrite", "cacheWrite1h", "output"].map(|it| count(&usage[it]));
+    let tokens = Tokens { fresh, cache_read, cache_write, output, ..Tokens::default() };
+    sink.billed(Request {
+        // A row's ID is short, and unique only within its file.
+        id: format!("{} {}", text(&row["id"]), text(&row["timestamp"])),
+        model: record["model"].as_str().unwrap_or(model).to_owned(),
+        tokens: tokens.with_hour_writes(for_an_hour),
+        sent: record["timestamp"].as_i64().and_then(from_millis),
+        is_aside,
+        ..Request::default()
+    });
 }
 
 fn read_block(block: &Value, sink: &mut Sink) {

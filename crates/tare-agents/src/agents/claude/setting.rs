@@ -1,0 +1,66 @@
+//! Settings of Claude Code's that are no part of its wiring, and are made only on request.
+
+use std::path::PathBuf;
+
+use super::AGENT;
+use crate::Site;
+use crate::install::{Edit, Wiring, read_settings};
+use crate::site::quote;
+use crate::values::strings;
+
+const HOUR_CACHE: &str = "ENABLE_PROMPT_CACHING_1H";
+
+/// A user-wide setting of Claude Code's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClaudeSetting {
+    /// The prompt cache is kept for an hour.
+    HourCache,
+    /// The model is not told of this MCP server's tools. The server stays installed.
+    HideServer(String),
+    /// `tare statusline` is the status line.
+    StatusLine,
+}
+
+impl ClaudeSetting {
+    /// The edits that make it, for a [`Plan`](crate::install::Plan).
+    pub fn wiring(&self, site: &Site) -> Wiring {
+        let file = &file(site);
+        let edits = match self {
+            Self::HourCache => vec![Edit::plain_variable(file, &["env"], HOUR_CACHE, "1")],
+            Self::HideServer(name) => {
+                vec![Edit::entry(file, &["permissions", "deny"], rule(name).into())]
+            }
+            Self::StatusLine => {
+                let line = quote(&site.binary) + " statusline";
+                [("type", "command"), ("command", &line)]
+                    .map(|(key, value)| Edit::plain_variable(file, &["statusLine"], key, value))
+                    .into()
+            }
+        };
+        Wiring { edits, ..Wiring::default() }
+    }
+
+    /// Whether the user has it, or for the status line any at all.
+    pub fn is_set(&self, site: &Site) -> bool {
+        let settings = read_settings(&file(site));
+        match self {
+            Self::HourCache => {
+                let value = settings["env"][HOUR_CACHE].as_str().map(str::to_owned);
+                value.or((site.var)(HOUR_CACHE)).is_some_and(|it| ["1", "true"].contains(&&*it))
+            }
+            Self::HideServer(name) => {
+                strings(&settings["permissions"]["deny"]).any(|it| it == rule(name))
+            }
+            Self::StatusLine => !settings["statusLine"].is_null(),
+        }
+    }
+}
+
+fn file(site: &Site) -> PathBuf {
+    AGENT.home.locate(&site.home, site.var).join("settings.json")
+}
+
+fn rule(server: &str) -> String {
+    format!("mcp__{server}")
+}
