@@ -125,6 +125,18 @@ impl Store {
     }
 }
 
+/// Who pays for undoing a view: its project and agent, where its saving stands, and the session
+/// that reads the original.
+fn charged(view: Origin, reader: &Origin) -> Origin {
+    let session = match reader.session.as_str() {
+        _ if reader.agent != view.agent => String::new(),
+        // Some agents name the session to a hook, and not to the command that recalls its view.
+        "" => view.session,
+        session => session.to_owned(),
+    };
+    Origin { session, ..view }
+}
+
 /// A ledger row about to be written.
 #[derive(Clone, Copy)]
 pub(crate) struct NewRow<'a> {
@@ -147,23 +159,21 @@ impl NewRow<'_> {
         self.insert(connection, false)
     }
 
-    /// Writes a recall or a bypass against the filters of the view that `handle` names.
+    /// Writes a recall or a bypass against the project, agent and filters of the view that `handle` names.
     fn insert_undo(self, connection: &Connection) -> Result<i64> {
         let bit = if self.entry.way == Way::Recall { 1 } else { 2 };
         let marked = connection.execute(
             "UPDATE originals SET undone = undone | ?1 WHERE handle = ?2 AND undone & ?1 = 0",
             params![bit, self.handle],
         )?;
-        let sql = "SELECT filters, iif(agent = ?2, session, '')
-                   FROM originals o JOIN ledger ON id = entry WHERE o.handle = ?1";
-        let read = |row: &rusqlite::Row| Ok((row.get::<_, String>(0)?, row.get(1)?));
-        let view = connection.query_row(sql, params![self.handle, self.origin.agent], read);
-        let (filters, session) = view.optional()?.unzip();
-        // Some agents name the session to a hook, and not to the command that recalls its view.
-        let mut origin = self.origin.clone();
-        if origin.session.is_empty() {
-            origin.session = session.unwrap_or_default();
-        }
+        let sql = "SELECT filters, ledger.project, agent, session
+                   FROM originals o JOIN ledger ON id = entry WHERE o.handle = ?";
+        let read = |row: &rusqlite::Row| {
+            let origin = Origin { project: row.get(1)?, agent: row.get(2)?, session: row.get(3)? };
+            Ok((row.get::<_, String>(0)?, origin))
+        };
+        let (filters, views) = connection.query_row(sql, [self.handle], read).optional()?.unzip();
+        let origin = views.map_or_else(|| self.origin.clone(), |views| charged(views, self.origin));
         let first_undo = marked == 1 && filters.is_some();
         // Without the view, this output would not have been read at all.
         let baseline = Size::default();

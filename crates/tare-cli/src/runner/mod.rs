@@ -26,7 +26,7 @@ use tare_store::Way;
 
 pub use self::child::Child;
 use self::destination::Destination;
-pub use self::destination::is_pipe;
+pub use self::destination::{is_pipe, is_redirected};
 pub use self::exec::{NOT_FOUND, exec, find as find_program};
 pub use self::plugin::Plugin;
 pub use self::print::print_view;
@@ -83,8 +83,7 @@ impl<'a> Job<'a> {
 
     fn is_left_alone(&self, context: &Context) -> bool {
         let subject = Subject::Program(&words(self.argv), io::stdin().is_terminal());
-        context.policy().exemption(subject).is_some()
-            || self.may_be_redirected && destination::is_redirected()
+        context.policy().exemption(subject).is_some() || self.may_be_redirected && is_redirected()
     }
 
     fn supervise(&self, context: &Context, mut pump: Pump) -> ExitCode {

@@ -56,12 +56,17 @@ impl Totals {
 
     /// The percentage of views that were recalled.
     pub fn recalled_percent(&self) -> f64 {
-        percent(self.views_recalled as f64, self.commands)
+        percent(self.views_recalled as f64, self.views())
     }
 
     /// The percentage of views that were bypassed.
     pub fn bypassed_percent(&self) -> f64 {
-        percent(self.views_bypassed as f64, self.commands)
+        percent(self.views_bypassed as f64, self.views())
+    }
+
+    /// A view may be undone in a later period than that of its command.
+    fn views(&self) -> u64 {
+        self.commands.max(self.views_recalled).max(self.views_bypassed)
     }
 
     /// Reads the columns of `sums` from `way` on, which is at index `first`.

@@ -256,3 +256,24 @@ fn a_recall_that_names_no_session_is_charged_to_that_of_its_view() {
     let sessions = report::sessions(slice::from_ref(&store), &Scope::default()).unwrap();
     assert_eq!(Vec::from_iter(sessions.iter().map(|it| it.totals.saved_tokens())), [600]);
 }
+
+#[test]
+fn a_recall_is_charged_to_the_project_and_agent_of_its_view() {
+    let place = Place::new();
+    let store = place.open();
+    let view = entry(Way::Hook, &["pytest"], 1_000, 1_000, 100);
+    let handle = run(&store, &origin("gemini", "s1"), "pytest", &view);
+    store.record_recall(&Origin::project("/elsewhere"), handle, 1_200, size(300)).unwrap();
+
+    let report = report(&store);
+    for groups in [&report.projects, &report.agents] {
+        assert_eq!(Vec::from_iter(groups.values().map(|it| it.saved_tokens())), [600]);
+    }
+}
+
+#[test]
+fn no_more_than_all_views_are_recalled_in_a_period_that_lacks_their_commands() {
+    let mut totals = report::Totals::default();
+    (totals.commands, totals.views_recalled, totals.views_bypassed) = (1, 4, 2);
+    assert_eq!((totals.recalled_percent(), totals.bypassed_percent()), (100.0, 50.0));
+}

@@ -7,9 +7,10 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context as _, anyhow, bail};
 use regex::bytes::Regex;
 use tare_core::{Context, Tally};
-use tare_store::{Error, Handle, Origin, Original};
+use tare_store::{Error, Handle, Origin, Original, Size};
 
 use self::selection::{LineRange, Selection};
+use crate::runner::is_redirected;
 
 /// Print the original of a shortened output, byte for byte
 #[derive(clap::Args)]
@@ -42,6 +43,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     };
     let printed = Selection::new(args.lines, args.grep).print(original.raw(), &mut out);
     let (bytes, shown) = (out.tally.total_bytes(), out.tally.received_by(context.agent(), None));
+    // What a later stage or a file takes is not what the model reads.
+    let shown = if is_redirected() { Size::default() } else { shown };
     // The reader has its text, and a ledger that cannot be written is no fault of the recall.
     let _ = original.store().record_recall(&context.origin(), original.handle, bytes, shown);
 
