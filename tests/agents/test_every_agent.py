@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 from harness import project
+from harness.dialects import CACHED_TOKENS, INPUT_TOKENS, OUTPUT_TOKENS
 from harness.drivers import DRIVERS
 from harness.paths import TARE_BINARY
 from harness.sandbox import Sandbox
@@ -24,6 +25,7 @@ class Session:
     # Every commit, branch and tag afterwards, which shows what really ran.
     history: str
     sandbox: Sandbox
+    requests: int
 
 
 def common_steps(agent):
@@ -51,7 +53,7 @@ def recall(agent, options):
 def finish(agent, steps):
     results = agent.play(steps)
     history = agent.sandbox.run("git", "log", "--all", "--format=%s%d", "--decorate-refs=refs/")
-    return Session(results, history, agent.sandbox)
+    return Session(results, history, agent.sandbox, len(agent.model.requests))
 
 
 @pytest.fixture(scope="module")
@@ -160,6 +162,13 @@ def test_discover_reads_what_the_agent_wrote(plain):
     assert ("unittest" in [row["category"] for row in found["supported"]]) != (
         found["unjudged_commands"] == 1
     )
+
+
+def test_the_bill_has_what_the_model_reported(plain):
+    bill = report(plain, "bill")
+    assert (bill["requests"], len(bill["sessions"]), bill["parse_errors"]) == (plain.requests, 1, 0)
+    each = {"fresh": INPUT_TOKENS, "cache_read": CACHED_TOKENS, "cache_write": 0, "output": OUTPUT_TOKENS}
+    assert {kind: bill["tokens"][kind] / plain.requests for kind in each} == each
 
 
 def test_a_wired_session_is_matched_with_the_ledger_and_not_counted_again(wired, driver):

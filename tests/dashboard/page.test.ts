@@ -1,60 +1,14 @@
-// The dashboard in Chromium, served by the real binary.
+// The savings, the comparison and the page as a whole.
 
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, type TestContext, test } from "node:test";
-import axe from "axe-core";
-import type { BrowserContextOptions, Page } from "playwright-core";
-import { launch } from "./browser.ts";
-import { fixture, idIn, Sandbox } from "./sandbox.ts";
+import { test } from "node:test";
+import { browser, choose, compared, downloaded, open, PATIENCE_MS, side, someUse, violations } from "./page.ts";
+import { fixture } from "./sandbox.ts";
+import { someSessions } from "./transcripts.ts";
 
 const MARKUP = `<img src="x" onerror="document.title='run'"><script>document.title='run'</script><b>&amp;</b>`;
-
-/** Only a hang should reach this, however busy the machine is. */
-const PATIENCE_MS = 120_000;
-
-const browser = await launch();
-after(() => browser.close());
-
-/** Opens the page once `fill` has run. The test fails on any script error or outside request. */
-async function open(t: TestContext, fill: (sandbox: Sandbox) => unknown, options: BrowserContextOptions = {}) {
-  const sandbox = new Sandbox();
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
-  page.setDefaultTimeout(PATIENCE_MS);
-  const faults: string[] = [];
-  t.after(async () => {
-    await page.close();
-    await sandbox.remove();
-    assert.deepEqual(faults, []);
-  });
-  await fill(sandbox);
-  const link = new URL(await sandbox.serve("dashboard"));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).origin === link.origin || faults.push(request.url()));
-  await page.goto(link.href);
-  await page.getByText("Live", { exact: true }).waitFor();
-  return { page, sandbox, link };
-}
-
-/** Two projects, two agents and a recall. The last command is the failing test run. */
-function someUse(sandbox: Sandbox): void {
-  const python = { project: "billing", agent: "claude" } as const;
-  sandbox.tare(["recall", idIn(sandbox.filter(fixture("pytest/passing"), python)) ?? "no note"], python);
-  sandbox.filter(fixture("cargo/clippy"), { project: "checkout", agent: "codex" });
-  sandbox.filter(fixture("cargo-test/failing"), { project: "checkout", agent: "codex" });
-}
-
-const choose = (page: Page, name: string) => page.getByRole("radio", { name, exact: true }).check();
-const compared = (page: Page, command: string) => page.getByRole("heading", { name: command }).waitFor();
-const side = (page: Page, which: "first" | "last") => page.locator(`.pair > div:${which}-child samp`).allTextContents();
-
-async function violations(page: Page): Promise<string[]> {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
-  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-}
 
 test("an empty ledger gets first steps, and the first command appears by itself", async (t) => {
   const { page, sandbox } = await open(t, () => {});
@@ -71,8 +25,8 @@ test("the figures are those of tare gain, by filter, project and agent", async (
   const { page, sandbox } = await open(t, someUse);
   const gain = JSON.parse(sandbox.tare(["gain", "--by=project", "--format=json"]));
   const figure = (tokens: number) => tokens.toLocaleString("en-US");
-  assert.equal(await page.locator(".headline strong").textContent(), figure(gain.summary.total_saved));
-  assert.equal(await page.locator(".column").count(), 30);
+  assert.equal(await page.locator("#summary .headline strong").textContent(), figure(gain.summary.total_saved));
+  assert.equal(await page.locator("#chart .column").count(), 30);
   assert.equal(await page.getByRole("row", { name: "pytest" }).locator(".often").textContent(), "100.0%");
 
   await choose(page, "Agent");
@@ -80,12 +34,15 @@ test("the figures are those of tare gain, by filter, project and agent", async (
   await choose(page, "7 days");
   await page.getByRole("combobox").selectOption("checkout");
   await page.getByText("over 2 commands").waitFor();
-  assert.equal(await page.locator(".headline strong").textContent(), figure(gain.projects[0].saved_tokens));
-  assert.equal(await page.locator(".column").count(), 7);
+  assert.equal(await page.locator("#summary .headline strong").textContent(), figure(gain.projects[0].saved_tokens));
+  assert.equal(await page.locator("#chart .column").count(), 7);
 });
 
 test("both texts are whole, and noise, reshaped and cut lines are told apart", async (t) => {
   const capture = fixture("pytest/verbose");
+  // Enough passes that cutting them pays, and that the page folds them.
+  const passes = Array.from({ length: 30 }, (_, index) => `tests/test_more.py::test_${index} PASSED [  1%]\n`).join("");
+  capture.output = capture.output.toString().replace(/^(?=.* PASSED )/m, passes);
   let view = "";
   const { page } = await open(t, (sandbox) => {
     view = sandbox.filter(capture);
@@ -116,9 +73,8 @@ test("markup, escape codes and invalid bytes stay text, in the page and in CSV",
   assert.equal(await page.title(), "tare");
   await assert.rejects(page.evaluate("document.body.innerHTML = '<b>'"), /TrustedHTML/);
 
-  const download = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Download the commands as CSV" }).click();
-  assert.ok(readFileSync(await (await download).path(), "utf8").includes(`,"'=${MARKUP.replaceAll('"', '""')}",`));
+  const csv = await downloaded(page, "Download the commands as CSV");
+  assert.ok(csv.startsWith("time,id,command,") && csv.includes(`,"'=${MARKUP.replaceAll('"', '""')}",`), csv);
 });
 
 test("a huge original shows its ends, and says how to get the rest", async (t) => {
@@ -139,7 +95,7 @@ test("the keyboard reaches the chart and the commands, and a new command takes n
   await page.keyboard.press("Tab");
   await page.keyboard.press("Home");
   assert.match(await page.locator("#chart-readout").innerText(), /: no commands$/);
-  for (const key of ["Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
   await compared(page, "cargo clippy");
 
   sandbox.filter(fixture("git-log/unbounded"));
@@ -150,7 +106,7 @@ test("the keyboard reaches the chart and the commands, and a new command takes n
 
 test("recalls have a list of their own, which leads to the view that was undone", async (t) => {
   const { page } = await open(t, someUse);
-  await choose(page, "Recalls, bypasses");
+  await choose(page, "Undone");
   await compared(page, "pytest -v");
   assert.deepEqual(await page.locator(".run .tag").allTextContents(), ["recall"]);
 });
@@ -164,10 +120,10 @@ test("each agent's wiring is shown as it is, and checked again on request", asyn
   await agent("Claude Code").getByText("Wired", { exact: true }).waitFor();
   assert.match(await agent("Codex").innerText(), /Not wired.*tare init --agent codex/s);
 
-  rmSync(join(sandbox.root, "home/.claude/tare/shell-prefix"));
+  rmSync(join(sandbox.root, "home/.claude/skills/tare/hooks/register.ts"));
   await page.getByRole("button", { name: "Check again" }).click();
   await agent("Claude Code").getByText("Needs attention").waitFor();
-  assert.match(await agent("Claude Code").innerText(), /shell-prefix is missing/);
+  assert.match(await agent("Claude Code").innerText(), /register\.ts is missing/);
   assert.ok(await page.locator("#welcome").isVisible(), "a check must add nothing to the ledger");
 });
 
@@ -194,8 +150,12 @@ for (const [colorScheme, width] of [
   ["light", 360],
 ] as const) {
   test(`${colorScheme} at ${width} pixels fits the window and passes axe`, async (t) => {
-    const { page } = await open(t, someUse, { colorScheme, viewport: { width, height: 900 } });
+    const { page } = await open(t, (sandbox) => [someUse(sandbox), someSessions(sandbox)], {
+      colorScheme,
+      viewport: { width, height: 900 },
+    });
     await compared(page, "cargo test");
+    await page.locator("#growth .columns").waitFor();
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
     assert.deepEqual(await violations(page), []);
   });

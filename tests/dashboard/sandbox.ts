@@ -4,7 +4,7 @@ import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
@@ -48,10 +48,23 @@ export class Sandbox {
     return path;
   }
 
+  write(relative: string, text: string): void {
+    this.folder(dirname(relative));
+    writeFileSync(join(this.root, relative), text);
+  }
+
   tare(args: string[], setting: Setting = {}, input: Buffer | string = ""): string {
     const clock = setting.hoursAgo ? ["faketime", "-f", `-${setting.hoursAgo}h`] : [];
     const [program = TARE, ...rest] = [...clock, TARE, ...args];
     return execFileSync(program, rest, { ...this.#surroundings(setting), input, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Approves a project's filters, which takes a terminal. */
+  trust(project: string): void {
+    execFileSync("script", ["-qec", `'${TARE}' trust`, "/dev/null"], {
+      ...this.#surroundings({ project }),
+      input: "y\n",
+    });
   }
 
   /** Gives the view. */
@@ -70,9 +83,13 @@ export class Sandbox {
     throw new Error(`tare ${args.join(" ")} printed no link`);
   }
 
+  signalServers(signal: NodeJS.Signals): void {
+    for (const server of this.#servers) server.kill(signal);
+  }
+
   async stopServers(): Promise<void> {
     for (const server of this.#servers.splice(0)) {
-      if (server.kill()) await once(server, "exit");
+      if (server.kill("SIGKILL")) await once(server, "exit");
     }
   }
 

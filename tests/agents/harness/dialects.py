@@ -8,7 +8,8 @@ from typing import Any
 Json = dict[str, Any]
 
 CLOSING_TEXT = "The script is over."
-INPUT_TOKENS, OUTPUT_TOKENS = 120, 9
+# Each reply is billed alike. The fresh input and the cached input are apart.
+INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 120, 50, 9
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,11 @@ def _anthropic_reply(call: Call | None, call_id: str) -> list[Json]:
     if call:
         block = {"type": "tool_use", "id": call_id, "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
-    usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
+    usage = {
+        "input_tokens": INPUT_TOKENS,
+        "cache_read_input_tokens": CACHED_TOKENS,
+        "output_tokens": OUTPUT_TOKENS,
+    }
     message = {"id": f"msg_{call_id}", "type": "message", "role": "assistant", "model": "scripted"}
     return [
         {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
@@ -82,9 +87,10 @@ def _chat_reply(call: Call | None, call_id: str) -> list[Json]:
     }
     ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
     usage = {
-        "prompt_tokens": INPUT_TOKENS,
+        "prompt_tokens": INPUT_TOKENS + CACHED_TOKENS,
+        "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
         "completion_tokens": OUTPUT_TOKENS,
-        "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+        "total_tokens": INPUT_TOKENS + CACHED_TOKENS + OUTPUT_TOKENS,
     }
     return [
         {**chunk, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": None}]},
@@ -114,9 +120,10 @@ def _responses_reply(call: Call | None, call_id: str) -> list[Json]:
     item["id"] = f"item_{call_id}"
     response = {"id": f"resp_{call_id}"}
     usage = {
-        "input_tokens": INPUT_TOKENS,
+        "input_tokens": INPUT_TOKENS + CACHED_TOKENS,
+        "input_tokens_details": {"cached_tokens": CACHED_TOKENS},
         "output_tokens": OUTPUT_TOKENS,
-        "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+        "total_tokens": INPUT_TOKENS + CACHED_TOKENS + OUTPUT_TOKENS,
     }
     return [
         {"type": "response.created", "response": response},
@@ -136,7 +143,11 @@ def _gemini_reply(call: Call | None, call_id: str) -> list[Json]:
     if call:
         part = {"functionCall": {"id": call_id, "name": call.tool, "args": call.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
+    usage = {
+        "promptTokenCount": INPUT_TOKENS + CACHED_TOKENS,
+        "cachedContentTokenCount": CACHED_TOKENS,
+        "candidatesTokenCount": OUTPUT_TOKENS,
+    }
     return [{"candidates": [candidate], "usageMetadata": usage}]
 
 

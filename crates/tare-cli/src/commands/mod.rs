@@ -1,5 +1,6 @@
 //! The subcommands. Each is a file with its `Args`, whose doc comment is its help, and a `run`.
 
+mod bill;
 mod completions;
 mod config;
 mod dashboard;
@@ -18,6 +19,7 @@ mod rewrite;
 mod session;
 mod shell;
 mod status;
+mod statusline;
 mod trust;
 mod untrust;
 mod verify;
@@ -53,11 +55,13 @@ subcommands! {
     Status => status,
     Recall => recall,
     Forget => forget,
+    Bill => bill,
     Gain => gain,
     Dashboard => dashboard,
     Gateway => gateway,
     Discover => discover,
     Session => session,
+    Statusline => statusline,
     Proxy => proxy,
     Filter => filter,
     Rewrite => rewrite,

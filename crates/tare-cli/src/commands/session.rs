@@ -7,13 +7,10 @@ use serde_json::{Value, json};
 use tare_agents::Agent;
 use tare_core::Context;
 
-use crate::reports::history::{self, Recent, Session, readable_agent, readable_titles};
+use crate::reports::history::{self, Place, Recent, Session, readable_agent};
 use crate::terminal::table::Align::{Left, Right};
 use crate::terminal::units::{count, plural};
-use crate::terminal::{Format, table};
-
-/// The end of an ID tells sessions apart. Some agents' IDs start with the time.
-const ID_CHARACTERS: usize = 8;
+use crate::terminal::{Format, short_id, table};
 
 /// Show how much of each recent session went through tare
 #[derive(clap::Args)]
@@ -33,10 +30,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let sessions = latest(&args, context)?;
+    let recent = Recent::find(context, args.agent, args.since)?;
+    let sessions = latest(&recent, args.limit, context);
     let out = &mut BufWriter::new(io::stdout().lock());
     match args.format {
-        Format::Text => print(out, &sessions, args.since)?,
+        Format::Text => print(out, &sessions, &recent)?,
         Format::Json => {
             let sessions = Value::from_iter(sessions.iter().map(Session::json));
             writeln!(out, "{:#}", json!({"sessions": sessions}))?;
@@ -45,19 +43,19 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     Ok(out.flush()?)
 }
 
-fn latest(args: &Args, context: &Context) -> anyhow::Result<Vec<Session>> {
-    let recent = Recent::find(context, args.agent, args.since)?;
+fn latest(recent: &Recent, limit: usize, context: &Context) -> Vec<Session> {
     let is_listed = |session: &Session| session.findings.has_results();
-    let sessions = history::sessions(context, &recent, |_, newer| {
-        newer.iter().filter(|session| is_listed(session)).count() < args.limit
+    let sessions = history::sessions(context, recent, |_, newer| {
+        newer.iter().filter(|session| is_listed(session)).count() < limit
     });
-    Ok(sessions.into_iter().filter(is_listed).take(args.limit).collect())
+    sessions.into_iter().filter(is_listed).take(limit).collect()
 }
 
-fn print(out: &mut impl Write, sessions: &[Session], days: u32) -> io::Result<()> {
+fn print(out: &mut impl Write, sessions: &[Session], recent: &Recent) -> io::Result<()> {
     if sessions.is_empty() {
-        writeln!(out, "No session has used a tool in the last {}.", plural(days.into(), "day"))?;
-        return writeln!(out, "tare reads the transcripts of {}.", readable_titles());
+        let days = plural(recent.days.into(), "day");
+        writeln!(out, "No session has used a tool in the last {days}.")?;
+        return writeln!(out, "{}", recent.advice("session", &Place::Anywhere));
     }
     let saved: i64 = sessions.iter().map(|session| session.ledger.saved_tokens()).sum();
     let missed: i64 = sessions.iter().map(|session| session.findings.saved()).sum();
@@ -105,7 +103,7 @@ impl Session {
         [
             self.timestamp().strftime("%m-%d %H:%M").to_string(),
             agent.name.to_owned(),
-            id.chars().skip(id.chars().count().saturating_sub(ID_CHARACTERS)).collect(),
+            short_id(id),
             project.to_string_lossy().into_owned(),
             count(findings.commands),
             count(findings.reachable.tokens),

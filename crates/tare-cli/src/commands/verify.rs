@@ -22,7 +22,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let mut out = io::stdout().lock();
     let is_wanted = |name: &str| args.filter.as_ref().is_none_or(|wanted| wanted == name);
     let mut checks = built_in_checks();
-    let mut is_sound = true;
+    // A file that does not load, or a filter with no test, counts as a failed test.
+    let mut faults = 0;
     let files = context.user_filters();
     for source in &files.sources {
         let path = source.path.display();
@@ -30,7 +31,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
             Ok(loaded) => loaded,
             Err(error) => {
                 writeln!(out, "FAIL {error:#}")?;
-                is_sound = false;
+                faults += 1;
                 continue;
             }
         };
@@ -41,20 +42,20 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         for name in file.rules().iter().map(|rule| rule.name()).filter(|name| is_wanted(name)) {
             if args.require_all && own.iter().all(|check| check.filter != name) {
                 writeln!(out, "FAIL {path}: {name} has no test")?;
-                is_sound = false;
+                faults += 1;
             }
         }
         checks.extend(own);
     }
     checks.retain(|check| is_wanted(&check.filter));
-    if let Some(name) = args.filter.as_ref().filter(|_| is_sound) {
+    if let Some(name) = args.filter.as_ref().filter(|_| faults == 0) {
         ensure!(!checks.is_empty(), "no filter named {name} has inline tests");
     }
 
     let (passed, failed): (Vec<_>, Vec<_>) = checks.iter().partition(|check| check.passed());
     failed.iter().try_for_each(|check| write_failure(check, &mut out))?;
-    writeln!(out, "{}/{} tests passed", passed.len(), checks.len())?;
-    Ok(if is_sound && failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    writeln!(out, "{}/{} tests passed", passed.len(), checks.len() + faults)?;
+    Ok(if faults == 0 && failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn write_failure(check: &Check, out: &mut impl Write) -> io::Result<()> {

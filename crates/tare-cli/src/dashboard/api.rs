@@ -1,66 +1,74 @@
-//! What the page asks for. Figures come from `tare gain`'s own export, so the two always agree.
-
-use std::num::NonZeroU32;
+//! What the page asks for. Figures come from the exports of `tare bill` and `tare gain`, so the page
+//! and the terminal always agree.
 
 use axum::extract::{Path, Query};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use clap::ValueEnum;
 use jiff::Timestamp;
-use serde::Deserialize;
 use serde_json::json;
 use tare_core::Context;
-use tare_store::report::{self, Prices, Report, Runs, Scope};
+use tare_store::report::{self, Report, Scope};
 use tare_store::{Error, Handle};
 
 use super::comparison::Comparison;
+use super::selection::Selection;
+use crate::reports::bill;
+use crate::reports::bill::export::{By, Table};
 use crate::reports::export;
 use crate::reports::groups::Grouping;
+use crate::reports::history::{Recent, readable_agent};
+use crate::reports::prices::PriceTable;
+use crate::reports::temp_store::TempStore;
 use crate::wiring;
 
 const LISTED_RUNS: u32 = 100;
 const EXPORTED_RUNS: u32 = 10_000;
+const NO_SUCH_TABLE: (StatusCode, &str) = (StatusCode::NOT_FOUND, "there is no such table");
+const AS_CSV: [(&str, &str); 1] = [("content-type", "text/csv; charset=utf-8")];
 
 pub fn routes() -> Router {
     Router::new()
+        // Answered by the server's own thread, however busy the workers are.
+        .route("/pulse", get(async || StatusCode::NO_CONTENT))
+        .route("/bill", get(bill))
+        .route("/bill/csv/{table}", get(bill_csv))
+        .route("/growth/{agent}", get(growth))
         .route("/report", get(report))
         .route("/agents", get(agents))
         .route("/csv/{table}", get(csv))
         .route("/outputs/{id}", get(output))
 }
 
-/// The part of the ledger that the page shows.
-#[derive(Deserialize)]
-struct Selection {
-    days: Option<NonZeroU32>,
-    project: Option<String>,
-    #[serde(default)]
-    runs: Listed,
+async fn bill(Query(selection): Query<Selection>) -> Response {
+    answer(move |context| {
+        Ok(Json(json!({"bill": bill::export::json(&selection.bill(context)?), "today": today()})))
+    })
+    .await
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Listed {
-    #[default]
-    All,
-    Undoing,
-    Unfiltered,
+async fn bill_csv(Path(table): Path<String>, Query(selection): Query<Selection>) -> Response {
+    let Ok(by) = By::from_str(&table, false) else { return NO_SUCH_TABLE.into_response() };
+    answer(move |context| {
+        let mut text = Vec::new();
+        Table::of(&selection.bill(context)?, by).write_csv(&mut text)?;
+        Ok((AS_CSV, text))
+    })
+    .await
 }
 
-impl Selection {
-    fn scope(&self) -> Scope {
-        Scope { project: self.project.clone(), days: self.days.map(NonZeroU32::get) }
-    }
-
-    fn runs(&self) -> Runs {
-        match self.runs {
-            Listed::All => Runs::All,
-            Listed::Undoing => Runs::Undoing,
-            Listed::Unfiltered => Runs::Unfiltered,
-        }
-    }
+async fn growth(Path(agent): Path<String>, Query(selection): Query<Selection>) -> Response {
+    let agent = match readable_agent(&agent) {
+        Ok(agent) => agent,
+        Err(message) => return (StatusCode::NOT_FOUND, message).into_response(),
+    };
+    answer(move |context| {
+        let recent = Recent::find(context, Some(agent), selection.days())?;
+        Ok(Json(bill::growth(context, &recent.transcripts, &selection.session)))
+    })
+    .await
 }
 
 async fn report(Query(selection): Query<Selection>) -> Response {
@@ -68,36 +76,55 @@ async fn report(Query(selection): Query<Selection>) -> Response {
         let (stores, faults) = context.stores().with_faults();
         let scope = selection.scope();
         let report = Report::of(&stores, &scope)?;
-        let runs = report::recent(&stores, &scope, selection.runs(), LISTED_RUNS)?;
-        let money = report.money(Prices::default());
+        let start = u32::from(selection.page) * LISTED_RUNS;
+        let runs = selection.runs(&stores, start + LISTED_RUNS + 1)?;
+        let mut pages = runs.get(start as usize..).unwrap_or_default().chunks(LISTED_RUNS as usize);
+        let page = pages.next().unwrap_or_default();
+        let money = PriceTable::new(context.config()).money(&report);
+        let temp_store = TempStore::among(&stores, &scope, context)?;
+        let gain = export::json(
+            &report,
+            Grouping::value_variants(),
+            Some(page),
+            &money,
+            temp_store.as_ref(),
+        );
         let lifetime = Report::of(&stores, &Scope::default())?;
         Ok(Json(json!({
-            "gain": export::json(&report, Grouping::value_variants(), Some(&runs), &money),
+            "gain": gain,
+            "has_older_runs": pages.next().is_some(),
             "projects": Vec::from_iter(lifetime.projects.keys()),
-            "today": Timestamp::now().strftime("%F").to_string(),
+            "today": today(),
             "faults": faults,
         })))
     })
     .await
 }
 
-async fn agents() -> Response {
-    answer(|context| Ok(Json(Vec::from_iter(wiring::survey(context, |_| true)?)))).await
+fn today() -> String {
+    Timestamp::now().strftime("%F").to_string()
+}
+
+async fn agents(Query(selection): Query<Selection>) -> Response {
+    answer(move |context| {
+        Ok(Json(Vec::from_iter(wiring::survey(&selection.within(context), |_| true)?)))
+    })
+    .await
 }
 
 async fn csv(Path(table): Path<String>, Query(selection): Query<Selection>) -> Response {
     let grouping = Grouping::from_str(&table, false).ok();
     if grouping.is_none() && table != "history" {
-        return (StatusCode::NOT_FOUND, "there is no such table").into_response();
+        return NO_SUCH_TABLE.into_response();
     }
     answer(move |context| {
         let (stores, scope) = (context.stores().existing()?, selection.scope());
-        let list = || report::recent(&stores, &scope, selection.runs(), EXPORTED_RUNS);
-        let runs = grouping.is_none().then(list).transpose()?;
         let mut text = Vec::new();
-        let report = Report::of(&stores, &scope)?;
-        export::csv(&mut text, &report, grouping.as_slice(), runs.as_deref())?;
-        Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], text))
+        match grouping {
+            Some(by) => export::groups_csv(&mut text, &Report::of(&stores, &scope)?, by)?,
+            None => export::runs_csv(&mut text, &selection.runs(&stores, EXPORTED_RUNS)?)?,
+        }
+        Ok((AS_CSV, text))
     })
     .await
 }

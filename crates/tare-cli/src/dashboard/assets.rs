@@ -14,9 +14,10 @@ pub fn routes() -> Router {
     let files = files! {
         "text/html": "index.html";
         "image/svg+xml": "icon.svg";
-        "text/css": "base.css", "savings.css", "commands.css";
-        "text/javascript": "main.js", "api.js", "dom.js", "format.js", "summary.js", "chart.js",
-            "breakdown.js", "runs.js", "comparison.js", "connections.js";
+        "text/css": "base.css", "bill.css", "savings.css", "commands.css";
+        "text/javascript": "main.js", "api.js", "dom.js", "format.js", "chart.js", "periods.js",
+            "table.js", "scope.js", "status.js", "bill.js", "costs.js", "growth.js", "summary.js",
+            "breakdown.js", "commands.js", "runs.js", "comparison.js", "connections.js";
     };
     files.into_iter().fold(Router::new(), |routes, (name, kind, text)| {
         let path = format!("/{}", name.trim_end_matches("index.html"));

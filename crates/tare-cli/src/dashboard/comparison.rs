@@ -10,6 +10,7 @@ use tare_store::report::Run;
 
 use super::excerpt::{Excerpt, Line};
 use super::marks::{Mark, Marks};
+use super::tally::{self, CHANGED, Tally};
 
 /// After this, the lines that are not yet paired are shown unpaired.
 const PAIRING_TIME: Duration = Duration::from_secs(5);
@@ -18,6 +19,10 @@ const PAIRING_TIME: Duration = Duration::from_secs(5);
 pub struct Comparison {
     /// Whether the marks are certain.
     is_exact: bool,
+    /// How many of the original's lines met each fate but being kept.
+    tally: Tally,
+    /// False for a text so long that only its ends were counted.
+    is_tally_whole: bool,
     blocks: Vec<Block>,
 }
 
@@ -46,7 +51,20 @@ impl Comparison {
         let (raw, view) = (Excerpt::read(original.raw())?, Excerpt::read(original.view())?);
         let texts = raw.whole.as_deref().zip(view.whole.as_deref());
         let marks = texts.map(|it| Marks::replay(original, run, it, context)).unwrap_or_default();
-        Ok(Self { is_exact: marks.is_exact, blocks: blocks(raw.lines, view.lines, &marks) })
+        let blocks = blocks(raw.lines, view.lines, &marks);
+        let (mut tally, mut shown) = (Tally::new(), Vec::new());
+        for Block { is_kept, original, .. } in &blocks {
+            shown.extend(original.iter().map(|it| (it.line.number, *is_kept)));
+            for MarkedLine { mark, .. } in original.iter().filter(|_| !is_kept) {
+                *tally.entry(mark.as_ref().map_or(CHANGED, |mark| mark.fate)).or_default() += 1;
+            }
+        }
+        let has_middle = shown.last().is_some_and(|(number, _)| *number > shown.len() as u64);
+        if let Some(texts) = texts.filter(|_| has_middle) {
+            tally::add_middle(&mut tally, texts, &shown, &marks);
+        }
+        let is_tally_whole = !has_middle || texts.is_some();
+        Ok(Self { is_exact: marks.is_exact, tally, is_tally_whole, blocks })
     }
 }
 
@@ -89,8 +107,8 @@ fn pairs(original: &[Line], view: &[Line], marks: &Marks) -> Vec<(usize, usize)>
         |(_, line): &(usize, &Line)| line.is_redrawn() || !marks.has_changed(line.number);
     let candidates = original.iter().enumerate().filter(may_be_kept);
     let (indices, lefts): (Vec<_>, Vec<_>) =
-        candidates.map(|(index, line)| (index, line.appearance())).unzip();
-    let rights: Vec<_> = view.iter().map(Line::appearance).collect();
+        candidates.map(|(index, line)| (index, line.likeness())).unzip();
+    let rights: Vec<_> = view.iter().map(Line::likeness).collect();
     let deadline = Some(Instant::now() + PAIRING_TIME);
     capture_diff_slices_deadline(Algorithm::Myers, &lefts, &rights, deadline)
         .into_iter()

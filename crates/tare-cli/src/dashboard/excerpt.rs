@@ -116,8 +116,13 @@ impl From<RawLine> for Line {
 }
 
 impl Line {
+    /// What a line that was kept has on both sides. Long lines may differ only past the limit.
+    pub fn likeness(&self) -> (String, usize) {
+        (self.appearance(), self.more_bytes)
+    }
+
     /// What a terminal would be left showing: the last frame, without its codes.
-    pub fn appearance(&self) -> String {
+    fn appearance(&self) -> String {
         self.frames().next_back().unwrap_or_default()
     }
 

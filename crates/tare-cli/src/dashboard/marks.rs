@@ -4,6 +4,8 @@
 //! that the model was shown, only the filters that the ledger credits are believed, and only about
 //! lines that the stored view really lacks.
 
+use std::path::Path;
+
 use serde::Serialize;
 use tare_core::Context;
 use tare_engine::{Call, Change, Engine, Settings, Step};
@@ -14,7 +16,7 @@ use tare_store::report::Run;
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Mark {
     /// `noise`, `reshaped` or `cut`.
-    fate: &'static str,
+    pub fate: &'static str,
     /// For a cut, what the line was.
     reason: Option<&'static str>,
     /// The filter.
@@ -41,6 +43,7 @@ impl Marks {
         context: &Context,
     ) -> Self {
         let cap = run.and_then(cap_of).unwrap_or(Settings::default().cap);
+        let context = context.in_folder(Path::new(run.map_or("/", |run| &run.origin.project)));
         let settings = Settings { explain: true, cap, ..context.settings_without_pipelines() };
         let call = Call::from_stored(&original.command);
         let status = run.and_then(|run| run.entry.status);

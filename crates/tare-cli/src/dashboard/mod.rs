@@ -9,6 +9,8 @@ mod comparison;
 mod excerpt;
 mod guard;
 mod marks;
+mod selection;
+mod tally;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};

@@ -6,7 +6,9 @@ use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 use tare_store::report::{Money, Report, Run, Totals};
 
+use super::csv;
 use super::groups::{Group, Grouping};
+use super::temp_store::TempStore;
 
 type Field<T> = (&'static str, fn(&T) -> Value);
 
@@ -36,7 +38,7 @@ const OWN_FIGURES: [Field<Totals>; 12] = [
     ("bypassed_pct", |totals| totals.bypassed_percent().into()),
 ];
 
-const RUN_FIELDS: [Field<Run>; 15] = [
+const RUN_FIELDS: [Field<Run>; 16] = [
     ("time", |run| timestamp(run).to_string().into()),
     ("id", |run| json!(run.handle)),
     ("command", |run| json!(run.command)),
@@ -52,6 +54,7 @@ const RUN_FIELDS: [Field<Run>; 15] = [
     ("input_bytes", |run| run.entry.baseline.bytes.into()),
     ("output_bytes", |run| run.entry.shown.bytes.into()),
     ("time_ms", |run| json!(run.entry.duration.as_millis())),
+    ("store", |run| json!(run.store.to_string_lossy())),
 ];
 
 /// Rows of values under named columns: an array of objects in JSON, a block in CSV.
@@ -73,6 +76,14 @@ impl Table {
         Self { key, columns, rows: groups.into_iter().map(row).collect() }
     }
 
+    /// A CSV reader goes by position, so the tables that rtk has keep exactly rtk's columns.
+    fn for_csv(by: Grouping, report: &Report) -> Self {
+        match by.periods(&report.own) {
+            Some(periods) => Self::of_groups(by, periods, &[]),
+            None => Self::of_groups(by, by.groups(report), &OWN_FIGURES),
+        }
+    }
+
     fn of_runs(runs: &[Run]) -> Self {
         let row = |run| RUN_FIELDS.iter().map(|(_, field)| field(run)).collect();
         let columns = RUN_FIELDS.iter().map(|(name, _)| *name).collect();
@@ -85,16 +96,17 @@ impl Table {
     }
 
     fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
-        let (initial, rest) = self.key.split_at(1);
-        writeln!(out, "# {}{rest} Data\n{}", initial.to_uppercase(), self.columns.join(","))?;
-        for row in &self.rows {
-            writeln!(out, "{}", row.iter().map(csv_cell).collect::<Vec<_>>().join(","))?;
-        }
-        Ok(())
+        csv::write(out, &self.columns, &self.rows, 2)
     }
 }
 
-pub fn json(report: &Report, groupings: &[Grouping], runs: Option<&[Run]>, money: &Money) -> Value {
+pub fn json(
+    report: &Report,
+    groupings: &[Grouping],
+    runs: Option<&[Run]>,
+    money: &Money,
+    temp_store: Option<&TempStore>,
+) -> Value {
     let mut root = summary(&report.own.total, &OWN_FIGURES);
     let table = |by: &Grouping| Table::of_groups(*by, by.groups(report), &OWN_FIGURES);
     root.extend(
@@ -108,6 +120,7 @@ pub fn json(report: &Report, groupings: &[Grouping], runs: Option<&[Run]>, money
         imported.extend(groupings.iter().filter_map(table).map(Table::into_member));
         root.insert("imported_from_rtk".into(), imported.into());
     }
+    root.insert("temp_store".into(), json!(temp_store));
     root.into()
 }
 
@@ -129,49 +142,29 @@ fn summary(totals: &Totals, extra: &[Field<Totals>]) -> Map<String, Value> {
     )])
 }
 
-pub fn csv(
+/// rtk's layout: a block for each table, under a comment that names it.
+pub fn csv_blocks(
     out: &mut impl Write,
     report: &Report,
     groupings: &[Grouping],
     runs: Option<&[Run]>,
 ) -> io::Result<()> {
-    // A CSV reader goes by position, so the blocks that rtk has keep exactly rtk's columns.
-    let table = |by: &Grouping| match by.periods(&report.own) {
-        Some(periods) => Table::of_groups(*by, periods, &[]),
-        None => Table::of_groups(*by, by.groups(report), &OWN_FIGURES),
-    };
-    for (index, table) in groupings.iter().map(table).chain(runs.map(Table::of_runs)).enumerate() {
-        if index > 0 {
-            writeln!(out)?;
-        }
+    let tables = groupings.iter().map(|by| Table::for_csv(*by, report));
+    for (index, table) in tables.chain(runs.map(Table::of_runs)).enumerate() {
+        let (initial, rest) = table.key.split_at(1);
+        let gap = if index > 0 { "\n" } else { "" };
+        writeln!(out, "{gap}# {}{rest} Data", initial.to_uppercase())?;
         table.write_csv(out)?;
     }
     Ok(())
 }
 
-fn csv_cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => csv_text(text),
-        Value::Array(names) => {
-            csv_text(&Vec::from_iter(names.iter().filter_map(Value::as_str)).join("+"))
-        }
-        Value::Number(number) if number.is_f64() => {
-            format!("{:.2}", number.as_f64().unwrap_or_default())
-        }
-        other => other.to_string(),
-    }
+/// One breakdown, with its header as the first row.
+pub fn groups_csv(out: &mut impl Write, report: &Report, by: Grouping) -> io::Result<()> {
+    Table::for_csv(by, report).write_csv(out)
 }
 
-/// A spreadsheet runs a cell that starts like a formula, quoted or not. An apostrophe stops it.
-fn csv_text(text: &str) -> String {
-    let is_formula =
-        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    let text = format!("{}{text}", if is_formula { "'" } else { "" });
-    // Some locales split cells at a semicolon or a tab.
-    if text.contains([',', ';', '\t', '"', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
-    }
+/// The runs, with their header as the first row.
+pub fn runs_csv(out: &mut impl Write, runs: &[Run]) -> io::Result<()> {
+    Table::of_runs(runs).write_csv(out)
 }

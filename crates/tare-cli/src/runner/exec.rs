@@ -29,8 +29,14 @@ pub fn exec(context: &Context, argv: &[OsString]) -> u8 {
     signals::restore_sigpipe();
     let name = &argv[0];
     let Some(program) = find(context, name) else {
-        let is_a_guess = RESERVED.iter().any(|reserved| name == reserved);
-        let advice = if is_a_guess { "; `tare --help` lists tare's own" } else { "" };
+        let advice = match name.to_str().unwrap_or_default() {
+            "uninstall" => "; `tare init --uninstall` takes tare out of your agents",
+            "setup" => "; `tare init` wires tare into your agents",
+            "doctor" => "; `tare status` checks tare's wiring",
+            "version" => "; `tare --version` prints tare's",
+            name if RESERVED.contains(&name) => "; `tare --help` lists tare's own",
+            _ => "",
+        };
         log::warn!("{}: command not found{advice}", name.display());
         return NOT_FOUND;
     };

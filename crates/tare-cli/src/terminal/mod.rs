@@ -1,5 +1,6 @@
 //! Talks to the person at the terminal: tables, numbers, warnings and questions.
 
+pub mod diff;
 pub mod progress;
 pub mod table;
 pub mod units;
@@ -13,6 +14,14 @@ use std::path::Path;
 pub enum Format {
     Text,
     Json,
+}
+
+/// The forms of a report that has tables.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum TableFormat {
+    Text,
+    Json,
+    Csv,
 }
 
 /// Names and command lines come from outside, and must not steer the terminal.
@@ -34,6 +43,11 @@ pub fn short_path(path: &Path, home: &Path) -> String {
         Ok(rest) => format!("~/{}", rest.display()),
         Err(_) => path.display().to_string(),
     }
+}
+
+/// The end of a session's ID, since some agents' IDs start with the time.
+pub fn short_id(id: &str) -> String {
+    id.chars().skip(id.chars().count().saturating_sub(8)).collect()
 }
 
 /// Sends tare's own warnings to stderr from now on, each in tare's name.

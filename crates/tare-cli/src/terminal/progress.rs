@@ -25,6 +25,11 @@ impl Progress {
         }
     }
 
+    /// For work that nobody at the terminal waits for.
+    pub fn hidden() -> Self {
+        Self { is_shown: false, ..Self::new(0) }
+    }
+
     pub fn next_transcript(&mut self) {
         self.transcripts += 1;
         self.draw();
@@ -44,9 +49,9 @@ impl Progress {
     fn draw(&mut self) {
         if self.is_shown && self.drawn.is_none_or(|drawn| drawn.elapsed() >= REDRAW) {
             let Self { transcripts, total, results, .. } = self;
-            write(&format!(
-                "Reading transcript {transcripts} of {total}; results so far: {results}"
-            ));
+            let results = (*results > 0).then(|| format!("; results so far: {results}"));
+            let results = results.unwrap_or_default();
+            write(&format!("Reading transcript {transcripts} of {total}{results}"));
             self.drawn = Some(Instant::now());
         }
     }

@@ -31,12 +31,31 @@ pub fn dollars(amount: f64) -> String {
     }
 }
 
+/// `$1,234.50`, to the cent.
+pub fn money(amount: f64) -> String {
+    let cents = (amount.abs() * 100.0).round() as u64;
+    let sign = if amount < 0.0 && cents > 0 { "-" } else { "" };
+    format!("{sign}${}.{:02}", count(cents / 100), cents % 100)
+}
+
+/// `part` as a percentage of `whole`.
+pub fn share(part: f64, whole: f64) -> String {
+    percent(if whole > 0.0 { 100.0 * part / whole } else { 0.0 })
+}
+
+/// A column of one character for each value, and a space for none.
+pub fn sparkline(values: &[f64]) -> String {
+    const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let largest = values.iter().copied().fold(0.0, f64::max);
+    values.iter().map(|value| HEIGHTS[(value / largest * 8.0).ceil() as usize]).collect()
+}
+
 /// A bar of up to `width` columns, drawn to an eighth of a column. Nothing for a loss.
-pub fn bar(value: i64, largest: i64, width: u8) -> String {
+pub fn bar(value: f64, largest: f64, width: u8) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    if value <= 0 {
+    if value <= 0.0 {
         return String::new();
     }
-    let eighths = (value as f64 / largest as f64 * f64::from(width) * 8.0).ceil() as usize;
+    let eighths = (value / largest * f64::from(width) * 8.0).ceil() as usize;
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }

@@ -92,7 +92,7 @@ fn check(
         ensure!(enabling.is_done, "the plugin is not enabled; run `{}`", enabling.command);
     }
     ensure!(context.policy().is_on, "turned off; unset {}", OFF_SWITCHES.join(" and "));
-    if let Some(obstacle) = wiring::obstacle(context, agent, None) {
+    if let Some(obstacle) = wiring::obstacle(context, agent, Some(context.project())) {
         bail!("nothing is shrunk, as {obstacle}");
     }
     for probe in &wiring.probes {

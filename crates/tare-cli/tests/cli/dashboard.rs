@@ -111,7 +111,15 @@ fn all_data_needs_the_token() {
     let right = dashboard.authorization();
     let short = right.get(..right.len() - 1).unwrap();
     let wrong = ["Accept: */*", "Authorization: Bearer ", short, &format!("{short}x")];
-    for path in ["/api/report", "/api/agents", "/api/csv/history", &output] {
+    for path in [
+        "/api/report",
+        "/api/bill",
+        "/api/bill/csv/day",
+        "/api/growth/pi",
+        "/api/agents",
+        "/api/csv/history",
+        &output,
+    ] {
         assert_eq!(dashboard.get(path).status, 200, "{path}");
         for header in wrong {
             let answer = dashboard.send(&format!("GET {path}"), &["Host: localhost", header]);
@@ -310,7 +318,10 @@ fn csv_is_gains_and_holds_no_formula() {
     let dashboard = Dashboard::start(&sandbox);
     assert!(dashboard.get("/api/csv/history").body.contains(r#","'=SUM(1,2)","#));
     let gain = sandbox.run("tare gain --by filter --format csv").success();
-    assert_eq!(dashboard.get("/api/csv/filter").body, gain);
+    assert_eq!(
+        Some(&*dashboard.get("/api/csv/filter").body),
+        gain.strip_prefix("# Filters Data\n")
+    );
 }
 
 #[test]

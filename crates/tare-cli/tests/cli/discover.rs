@@ -92,10 +92,10 @@ fn the_saving_is_the_output_less_its_view_and_nothing_is_run_or_written() {
 #[test]
 fn the_advice_wires_the_agent_and_is_then_not_given_again() {
     let sandbox = with(&[ran("./serve", &LINE.repeat(40))]);
-    let last_line = || sandbox.run("tare discover | tail -1").success();
-    sandbox.run(last_line().split('`').nth(1).unwrap()).success();
+    let advice = || sandbox.run("tare discover | tail -2 | head -1").success();
+    sandbox.run(advice().split('`').nth(1).unwrap()).success();
     assert_eq!(
-        last_line(),
+        advice(),
         "tare is now wired into Claude Code; `tare status` checks that it works.\n"
     );
 }
@@ -270,4 +270,26 @@ fn progress_is_shown_on_a_terminal() {
     let mut start = [0; 29];
     keyboard.read_exact(&mut start).unwrap();
     assert_eq!(&start, b"\r\x1b[KReading transcript 1 of 1");
+}
+
+#[test]
+fn sessions_are_dated_by_their_records_and_older_ones_are_pointed_to() {
+    let sandbox = Sandbox::new();
+    let dates = [("newer", 50), ("older", 60)].map(|(name, days)| {
+        record(&sandbox, name, name, "project", &[ran("./serve", &LINE.repeat(2_000))]);
+        let time = jiff::Timestamp::now() - Duration::from_hours(24 * days);
+        let file = format!("{FOLDER}/{name}.jsonl");
+        let rows = fs::read_to_string(sandbox.path(&file)).unwrap();
+        sandbox.write(&file, rows.replace(r#""cwd""#, &format!(r#""timestamp":"{time}","cwd""#)));
+        json!(time)
+    });
+    let text = sandbox.run("tare discover").success();
+    assert!(
+        text.starts_with("No session") && text.ends_with("`tare discover --all --since 80`.\n"),
+        "{text}"
+    );
+    assert!(sandbox.run("tare session").success().ends_with("`tare session --since 80`.\n"));
+    age(&sandbox, "newer", Duration::from_hours(24 * 900));
+    assert_eq!(report(&sandbox, "session --since 80 --limit 1")["sessions"][0]["time"], dates[0]);
+    assert!(sandbox.run("tare discover --since 80").success().contains("`tare bill`"));
 }

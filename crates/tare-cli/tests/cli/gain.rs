@@ -55,7 +55,7 @@ fn used() -> Sandbox {
         .record(&Origin::project("/site"), "", &entry(Way::Wrapper, "git-log", 1_500, 900))
         .unwrap();
     let usage = Usage {
-        model: "large-1".into(),
+        model: "claude-sonnet-4-5".into(),
         fresh: 0,
         cache_read: 2_000_000,
         cache_write: 100_000,
@@ -136,18 +136,17 @@ fn the_summary_shows_its_sum_and_its_assumptions() {
         git-log            1         1,500    600  40.0%         -         -
 
         Through the gateway  Requests  Fresh  Cache read  Cache write  Output
-        large-1                     1      0   2,000,000      100,000  10,000
+        claude-sonnet-4-5           1      0   2,000,000      100,000  10,000
 
         Money: about $0.08 saved; the gateway's requests cost about $1.12. This assumes:
-        - for every model, per million tokens (set yours with --prices):
-          $3 fresh, $0.3 cache read, $3.75 cache write, $15 output;
+        - each model's prices of DATE;
         - that a saved token would have been sent once and read from the cache
           20.0 times, like the average token through the gateway.
 
         Imported from rtk: 119,999,990 tokens saved (100.0%) on 1 command.
         These are rtk's own figures, with no cap and no recalls, and are counted nowhere above.
     "#]]
-    .assert_eq(&report);
+    .assert_eq(&regex::Regex::new("prices of [0-9-]+").unwrap().replace(&report, "prices of DATE"));
     crate::docs::assert_quotes("docs/savings.md", report.split("\nThrough the").next().unwrap());
 }
 
@@ -267,4 +266,35 @@ fn a_reset_needs_consent() {
     assert_eq!(gain_json(&sandbox, "")["summary"]["total_commands"], 3);
     gain(&sandbox, "--reset --yes");
     assert_eq!(gain_json(&sandbox, "")["summary"]["total_commands"], 0);
+}
+
+#[test]
+fn each_model_has_its_own_price_and_one_with_none_is_named() {
+    let sandbox = used();
+    for model in ["claude-haiku-4-5", "home-made"] {
+        let usage = Usage { model: model.into(), fresh: 1_000_000, ..Usage::default() };
+        store_on(&sandbox, 2).record_usage(&Origin::project("/app"), &usage).unwrap();
+    }
+    assert_eq!(gain_json(&sandbox, "")["money"]["billed"], 1.125 + 1.0);
+    assert!(gain(&sandbox, "").contains("no cost for home-made"));
+}
+
+#[test]
+fn a_recall_into_a_later_stage_costs_no_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.run("tare seq 20000; tare recall | wc; tare recall > file; true").success();
+    let summary = gain_json(&sandbox, "")["summary"].take();
+    assert_eq!((&summary["recall_tokens"], &summary["views_recalled"]), (&json!(0), &json!(1)));
+}
+
+#[test]
+fn rows_from_the_temp_store_are_marked() {
+    let sandbox = Sandbox::new();
+    sandbox.run("tare echo home").success();
+    assert!(!gain(&sandbox, "-H").contains("temp store"));
+    sandbox.run("XDG_DATA_HOME=/dev/null tare echo sandboxed").success();
+    let report = gain(&sandbox, "-H");
+    assert!(report.contains("includes 1 command from the temp store"), "{report}");
+    assert!(report.contains("  (temp store) echo sandboxed\n") && report.contains("  echo home\n"));
+    assert_eq!(gain_json(&sandbox, "")["temp_store"]["commands"], 1);
 }

@@ -4,6 +4,7 @@
 
 mod agents;
 mod arguments;
+mod bill;
 mod config;
 mod dashboard;
 mod discover;

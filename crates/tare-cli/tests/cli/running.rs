@@ -54,7 +54,8 @@ fn what_cannot_be_run_gives_a_shells_status() {
     for (program, code, cause) in [
         ("absent", 127, "command not found"),
         ("''", 127, "command not found"),
-        ("uninstall", 127, "command not found; `tare --help` lists"),
+        ("update", 127, "command not found; `tare --help` lists"),
+        ("uninstall", 127, "command not found; `tare init --uninstall` takes"),
         ("./absent", 127, "No such file"),
         ("plain", 126, "Permission denied"),
         ("./folder", 126, "Is a directory"),

@@ -115,3 +115,13 @@ fn filters_lists_a_project_s_file_as_inactive_until_it_is_trusted() {
     assert_eq!((&rows[0]["name"], &rows[0]["active"]), (&"deploy".into(), &false.into()));
     assert_eq!(rows.as_array().unwrap().len(), 1 + tare_engine::tools().count());
 }
+
+#[test]
+fn a_file_that_does_not_load_counts_as_a_failed_test() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.config/tare/filters.toml", "not toml");
+    let outcome = sandbox.run("tare verify --filter deploy");
+    assert!(
+        outcome.stdout.starts_with("FAIL ") && outcome.stdout.ends_with("\n0/1 tests passed\n")
+    );
+}

@@ -35,15 +35,15 @@ struct Report {
     sessions: BTreeMap<&'static str, u64>,
     /// The agents in whose sessions tare would have saved something.
     would_gain: BTreeSet<&'static str>,
-    /// Whether any transcript was found, in whichever project.
-    has_transcripts: bool,
+    /// What to try if there is no session.
+    advice: String,
     findings: Findings,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let recent = Recent::find(context, args.agent, args.selection.since)?;
-    let mut report =
-        Report { has_transcripts: !recent.transcripts.is_empty(), ..Report::default() };
+    let advice = recent.advice("discover", &args.selection.place(context));
+    let mut report = Report { advice, ..Report::default() };
     for session in
         history::sessions(context, &recent, |folder, _| args.selection.covers(folder, context))
     {

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use tare_core::Context;
 
 use super::{Args, Report};
-use crate::reports::history::{Findings, Group, Selection, readable_titles};
+use crate::reports::history::{Findings, Group};
 use crate::terminal::table::Align::{Left, Right};
 use crate::terminal::units::{count, percent, plural};
-use crate::terminal::{clipped, printable, table};
+use crate::terminal::{clipped, table};
 use crate::wiring;
 
 const EXAMPLE_COLUMNS: usize = 44;
@@ -19,19 +19,9 @@ pub fn print(
     args: &Args,
     context: &Context,
 ) -> io::Result<()> {
-    let Selection { project, all, since } = &args.selection;
-    let place = match project {
-        _ if *all => "all projects".to_owned(),
-        Some(text) => format!("folders that match `{text}`"),
-        None => context.project().display().to_string(),
-    };
-    let scope = format!("{} in the last {}", printable(&place), plural((*since).into(), "day"));
+    let scope = args.selection.describe(context);
     if report.sessions.is_empty() {
-        writeln!(out, "No session was found for {scope}.")?;
-        return match report.has_transcripts {
-            true => writeln!(out, "Other projects have some: try `tare discover --all`."),
-            false => writeln!(out, "tare reads the transcripts of {}.", readable_titles()),
-        };
+        return writeln!(out, "No session was found for {scope}.\n{}", report.advice);
     }
     let agents = report.sessions.iter().map(|(&name, sessions)| {
         format!("{sessions} {}", tare_agents::named(name).map_or(name, |agent| agent.title))
@@ -136,5 +126,5 @@ fn next_step(out: &mut impl Write, report: &Report, context: &Context) -> io::Re
         let names = Vec::from_iter(unwired.iter().map(|agent| agent.name)).join(",");
         writeln!(out, "To save this from now on, run `tare init -g --agent {names}`.")?;
     }
-    Ok(())
+    writeln!(out, "`tare bill` shows what these sessions cost, and why.")
 }

@@ -6,13 +6,19 @@ use tare_store::report::Run;
 use tare_store::{Entry, Way};
 
 use crate::reports::export::timestamp;
+use crate::reports::temp_store::TempStore;
 use crate::terminal::table::Align::{Left, Right};
 use crate::terminal::units::count;
 use crate::terminal::{clipped, table};
 
 const COMMAND_COLUMNS: usize = 48;
 
-pub fn print(out: &mut impl Write, runs: &[Run], only_unfiltered: bool) -> io::Result<()> {
+pub fn print(
+    out: &mut impl Write,
+    runs: &[Run],
+    only_unfiltered: bool,
+    temp_store: Option<&TempStore>,
+) -> io::Result<()> {
     if runs.is_empty() {
         let which = if only_unfiltered { " that no filter knew" } else { "" };
         return writeln!(out, "\nThere are no commands{which} to list.");
@@ -35,7 +41,10 @@ pub fn print(out: &mut impl Write, runs: &[Run], only_unfiltered: bool) -> io::R
             status.map_or("-".into(), |status| status.to_string()),
             count(baseline.tokens),
             count(shown.tokens),
-            describe(run),
+            match temp_store.is_some_and(|it| run.store == it.folder) {
+                true => format!("(temp store) {}", describe(run)),
+                false => describe(run),
+            },
         ]
     };
     table::print(out, columns, runs.iter().map(row))

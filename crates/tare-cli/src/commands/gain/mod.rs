@@ -3,6 +3,7 @@
 mod graph;
 mod groups;
 mod history;
+mod money;
 mod summary;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -15,6 +16,9 @@ use tare_store::report::{self, Prices, Report, Run, Runs, Scope};
 
 use crate::reports::export;
 use crate::reports::groups::Grouping;
+use crate::reports::prices::PriceTable;
+use crate::reports::temp_store::TempStore;
+use crate::terminal::TableFormat;
 
 /// Show what tare has saved
 #[derive(clap::Args)]
@@ -55,7 +59,7 @@ pub struct Args {
     /// Estimate the money saved. Implied by usage from the gateway
     #[arg(long)]
     money: bool,
-    /// Prices per million tokens, for --money [default: 3,0.3,3.75,15]
+    /// Prices per million tokens, for all models [default: each model's own]
     #[arg(long, value_name = "FRESH,READ,WRITE,OUTPUT", value_parser = parse_prices)]
     prices: Option<Prices>,
     /// Set the last 30 days' savings against rtk's guess at a subscription's monthly quota
@@ -66,21 +70,13 @@ pub struct Args {
     tier: Tier,
     /// The form of the report
     #[arg(short, long, default_value = "text")]
-    format: Format,
+    format: TableFormat,
     /// Empty the ledger, of all projects
     #[arg(long, conflicts_with_all = ["project", "since"])]
     reset: bool,
     /// Do not ask before --reset
     #[arg(long, requires = "reset")]
     yes: bool,
-}
-
-/// No other report has CSV.
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Csv,
 }
 
 // Each number is rtk's guess at the tokens in a month. No provider publishes such a figure.
@@ -122,20 +118,27 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let list = |which| report::recent(&stores, &scope, which, args.limit);
     let runs = args.listed_runs().map(list).transpose()?;
     let runs = runs.as_deref();
+    let (table, temp_store) =
+        (PriceTable::new(context.config()), TempStore::among(&stores, &scope, context)?);
 
     let out = &mut BufWriter::new(io::stdout().lock());
     match args.format {
-        Format::Json => {
-            let money = report.money(args.prices.unwrap_or_default());
-            writeln!(out, "{:#}", export::json(&report, &args.groupings(), runs, &money))?;
+        TableFormat::Json => {
+            let money = args.prices.map_or_else(|| table.money(&report), |it| report.money(it));
+            let json = export::json(&report, &args.groupings(), runs, &money, temp_store.as_ref());
+            writeln!(out, "{json:#}")?;
         }
         // As in rtk, whose callers expect an empty stdout.
-        Format::Csv if args.groupings().is_empty() && runs.is_none() => {
+        TableFormat::Csv if args.groupings().is_empty() && runs.is_none() => {
             log::warn!("CSV has no summary; add --all, --daily, --by GROUP or --history");
         }
-        Format::Csv => export::csv(out, &report, &args.groupings(), runs)?,
-        Format::Text => {
-            text(out, &args, &scope, &report, runs)?;
+        TableFormat::Csv => export::csv_blocks(out, &report, &args.groupings(), runs)?,
+        TableFormat::Text => {
+            text(out, &args, &scope, &report, runs, temp_store.as_ref())?;
+            if args.money || args.prices.is_some() || !report.billed.is_empty() {
+                money::print(out, &report, &table, args.prices)?;
+            }
+            summary::imported(out, &report.rtk)?;
             if args.quota {
                 let month = Report::of(&stores, &Scope { days: Some(30), ..scope })?;
                 summary::quota(out, &month.own.total, args.tier as u64)?;
@@ -151,8 +154,10 @@ fn text(
     scope: &Scope,
     report: &Report,
     runs: Option<&[Run]>,
+    temp_store: Option<&TempStore>,
 ) -> io::Result<()> {
     summary::savings(out, scope, &report.own)?;
+    temp_store.map_or(Ok(()), |store| summary::temp_store(out, store))?;
     if !report.own.days.is_empty() {
         let groupings = args.groupings();
         if groupings.is_empty() && runs.is_none() && !args.graph {
@@ -165,13 +170,10 @@ fn text(
             graph::print(out, &report.own)?;
         }
         if let Some(runs) = runs {
-            history::print(out, runs, args.failures)?;
+            history::print(out, runs, args.failures, temp_store)?;
         }
     }
-    if args.money || args.prices.is_some() || !report.billed.is_empty() {
-        summary::money(out, report, args.prices.unwrap_or_default())?;
-    }
-    summary::imported(out, &report.rtk)
+    Ok(())
 }
 
 fn reset(stores: &[Store], is_confirmed: bool) -> anyhow::Result<()> {

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use tare_store::Size;
-use tare_store::report::{Billed, Prices, Report, Scope, Timeline, Totals};
+use tare_store::report::{Scope, Timeline, Totals};
 
+use crate::reports::temp_store::TempStore;
 use crate::terminal::table::Align::{Left, Right};
-use crate::terminal::units::{count, dollars, percent, plural};
+use crate::terminal::units::{count, percent, plural};
 use crate::terminal::{printable, table};
 
 const FIRST_STEPS: &str = "
@@ -70,46 +71,13 @@ pub fn savings(out: &mut impl Write, scope: &Scope, timeline: &Timeline) -> io::
     }
 }
 
-pub fn money(out: &mut impl Write, report: &Report, prices: Prices) -> io::Result<()> {
-    let money = report.money(prices);
-    if !report.billed.is_empty() {
-        let columns = [
-            ("Through the gateway", Left),
-            ("Requests", Right),
-            ("Fresh", Right),
-            ("Cache read", Right),
-            ("Cache write", Right),
-            ("Output", Right),
-        ];
-        let row = |Billed { requests, usage }: &Billed| {
-            let tokens = [usage.fresh, usage.cache_read, usage.cache_write, usage.output];
-            let [fresh, read, write, output] = tokens.map(count);
-            [usage.model.clone(), count(*requests), fresh, read, write, output]
-        };
-        table::print(out, columns, report.billed.values().map(row))?;
-    }
-    let verb = if money.saved < 0.0 { "lost" } else { "saved" };
-    write!(out, "\nMoney: {} {verb}", dollars(money.saved))?;
-    if !report.billed.is_empty() {
-        write!(out, "; the gateway's requests cost {}", dollars(money.billed))?;
-    }
-    let Prices { fresh, cache_read, cache_write, output } = prices;
-    writeln!(out, ". This assumes:")?;
-    writeln!(out, "- for every model, per million tokens (set yours with --prices):")?;
+pub fn temp_store(out: &mut impl Write, store: &TempStore) -> io::Result<()> {
     writeln!(
         out,
-        "  ${fresh} fresh, ${cache_read} cache read, ${cache_write} cache write, ${output} output;"
-    )?;
-    match money.reads_per_token {
-        Some(reads) => writeln!(
-            out,
-            "- that a saved token would have been sent once and read from the cache\n  {reads:.1} times, like the average token through the gateway."
-        ),
-        None => writeln!(
-            out,
-            "- that a saved token would have been written to the cache once. Later reads\n  are left out, since only the gateway can count them."
-        ),
-    }
+        "\nThis includes {} from the temp store, which tare uses where it cannot\nwrite to a home folder, as in a sandbox: {}",
+        plural(store.commands, "command"),
+        printable(&store.folder),
+    )
 }
 
 pub fn quota(out: &mut impl Write, last_month: &Totals, quota: u64) -> io::Result<()> {

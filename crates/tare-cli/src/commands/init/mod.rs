@@ -2,7 +2,7 @@
 
 mod args;
 mod installer;
-mod preview;
+pub(super) mod preview;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -39,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
 
     let (mut status, mut has_said_anything) =
         (ExitCode::SUCCESS, has_unlinked || (args.as_rtk && !args.uninstall));
-    for agent in agents {
+    for &agent in &agents {
         // One agent's broken settings are no reason to leave the others out.
         has_said_anything |= installer.visit(agent).unwrap_or_else(|error| {
             log::warn!("{}: {error:#}", agent.title);
@@ -58,6 +58,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     }
     if undoes_all && !args.dry_run {
         super::forget::tell_what_is_left(context)?;
+    }
+    if !agents.is_empty() && !args.uninstall {
+        writeln!(
+            io::stdout(),
+            "`tare bill --all` shows what your agents cost, and what tare saves."
+        )?;
     }
     Ok(status)
 }

@@ -29,8 +29,11 @@ export function showComparison(output) {
   const { id, command, run, comparison } = output;
   const lines = comparison.blocks.flatMap((block) => (block.is_kept ? [] : block.original));
   const tallies = Object.entries(MEANINGS).map(([fate, title]) => {
-    const amount = lines.filter((line) => fateOf(line) === fate).length;
-    return amount > 0 && having({ title }, el(`li.${fate}`, `${count(amount)} ${fate}`));
+    const amount = comparison.tally[fate] ?? 0;
+    return (
+      amount > 0 &&
+      having({ title }, el(`li.${fate}`, `${comparison.is_tally_whole ? "" : "at least "}${count(amount)} ${fate}`))
+    );
   });
   const size = (/** @type {number} */ length, /** @type {number} */ tokens) =>
     `${bytes(length)} · about ${counted(tokens, "token")}`;
@@ -47,6 +50,11 @@ export function showComparison(output) {
         ),
     ),
     el("h4", "What the model read", run && el("small", size(run.output_bytes, run.output_tokens))),
+    el(
+      "h4.stacked",
+      "Original, with the view's own lines after →",
+      run && el("small", `${bytes(run.raw_bytes)} → ${bytes(run.output_bytes)}`),
+    ),
   );
   const sheet = el("div.sheet", titles);
   for (const row of rows(output)) sheet.append(row);

@@ -3,6 +3,7 @@
 import { fetchAgents } from "./api.js";
 import { bar, el, legendEntry, show } from "./dom.js";
 import { count, counted, messageOf, percent } from "./format.js";
+import { scopeQuery } from "./scope.js";
 
 const STATES = { wired: "Wired", broken: "Needs attention", unwired: "Not wired", absent: "Not found" };
 
@@ -10,7 +11,7 @@ const STATES = { wired: "Wired", broken: "Needs attention", unwired: "Not wired"
 export async function checkAgents() {
   show("agents", el("p.lead", "Trying each agent's wiring…"));
   try {
-    showAgents(await fetchAgents());
+    showAgents(await fetchAgents(scopeQuery()));
   } catch (error) {
     show("agents", el("p.lead", messageOf(error)));
   }

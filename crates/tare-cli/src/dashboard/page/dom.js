@@ -39,6 +39,9 @@ export function byId(id) {
   return element;
 }
 
+/** @param {string} id of a group of radio buttons */
+export const choice = (id) => byId(id).querySelector(":checked")?.getAttribute("value") ?? "";
+
 /**
  * Replaces the content of `#id`, unless it is the same, so that polling disturbs no selection or
  * screen reader. Focus returns to the element with the same `data-key`.
@@ -58,6 +61,19 @@ export function show(id, ...children) {
 
 /** @type {Map<string, string>} */
 const shown = new Map();
+
+/**
+ * Calls `react` with the value of `attribute` on whatever in `#id` is clicked.
+ * @param {string} id
+ * @param {string} attribute
+ * @param {(value: string) => void} react
+ */
+export function onClick(id, attribute, react) {
+  byId(id).addEventListener("click", ({ target }) => {
+    const value = target instanceof Element && target.closest(`[${attribute}]`)?.getAttribute(attribute);
+    if (value) react(value);
+  });
+}
 
 /**
  * Makes the keyed elements in `#id` one stop for Tab, with the arrow keys moving among them.

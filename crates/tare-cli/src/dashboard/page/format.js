@@ -20,8 +20,19 @@ export function bytes(amount) {
 /** @type {(amount: number, noun: string) => string} */
 export const counted = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
-/** @param {string} path */
-export const folderName = (path) => path.split("/").at(-1) || path || "(none)";
+export const dollars = numbers({ style: "currency", currency: "USD" });
+
+/**
+ * The shortest end of a path that none of the others has.
+ * @param {string} path
+ * @param {string[]} others
+ */
+export function tellingEnd(path, others) {
+  const parts = path.split("/");
+  const ends = parts.map((_, index) => parts.slice(-1 - index).join("/"));
+  const isTelling = (/** @type {string} */ end) => others.every((it) => it === path || !it.endsWith(`/${end}`));
+  return ends.find(isTelling) || path || "(none)";
+}
 
 /** The time of day for today's commands, and else the date, in the browser's zone. */
 export function moment(/** @type {string} */ timestamp) {

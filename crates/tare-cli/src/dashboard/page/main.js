@@ -1,128 +1,145 @@
-// Polls the server, and redraws the page when the ledger or a control changes.
+// Polls the server, and redraws the page when the figures or a control change.
 
-import { Disconnected, downloadCsv, fetchOutput, fetchReport, takeToken } from "./api.js";
+import { downloadCsv, fetchBill, fetchReport, takeToken } from "./api.js";
+import { showBill, showBillChart, showRemedies } from "./bill.js";
 import { showBreakdown } from "./breakdown.js";
-import { setUpChart, showChart } from "./chart.js";
-import { showComparison, showNoComparison } from "./comparison.js";
+import { setUpChart } from "./chart.js";
+import { listQuery, resetCommands, setUpCommands, showCommands } from "./commands.js";
 import { checkAgents, showGateway } from "./connections.js";
-import { byId, el, having, show } from "./dom.js";
-import { folderName, messageOf } from "./format.js";
-import { keyOf, setUpRuns, showRuns } from "./runs.js";
-import { showSummary } from "./summary.js";
+import { sessionKey, showCosts } from "./costs.js";
+import { byId, choice, onClick, show } from "./dom.js";
+import { showGrowth } from "./growth.js";
+import { addProjects, chosenDays, scopeQuery, setUpScope } from "./scope.js";
+import { showError, showFaults, watchConnection } from "./status.js";
+import { showSavingsChart, showSummary } from "./summary.js";
 
-/** @typedef {import("./api.js").Run} Run */
+const LEDGER_MILLISECONDS = 2000;
+const BILL_MILLISECONDS = 60_000;
 
-const POLL_MILLISECONDS = 2000;
-
-const projects = /** @type {HTMLSelectElement} */ (byId("project"));
-/** @type {Run[]} */
-let runs = [];
-/**
- * The run being compared. It stays when newer ones arrive, since someone may be reading it.
- * @type {Run | undefined}
- */
-let chosen;
+/** @type {import("./api.js").Bill | undefined} */
+let bill;
+/** The key of the session whose growth is shown. */
+let session = "";
 let chartUnit = "day";
-/** Counts refreshes, so that a slow answer cannot overwrite a later one. */
-let latestRefresh = 0;
 
-/** @param {string} id of a group of radio buttons */
-const choice = (id) => byId(id).querySelector(":checked")?.getAttribute("value") ?? "";
-
-function selection() {
-  const values = { days: choice("days"), project: projects.value, runs: choice("listed") };
-  return new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+/**
+ * Gives a function that fetches and draws. A slow answer never overwrites a later one.
+ * @template Answer
+ * @param {string} part
+ * @param {() => Promise<Answer>} fetch
+ * @param {(answer: Answer) => void} draw
+ */
+function refresher(part, fetch, draw) {
+  let latest = 0;
+  return async () => {
+    const turn = ++latest;
+    try {
+      const answer = await fetch();
+      if (turn !== latest) return;
+      document.querySelector("main")?.removeAttribute("hidden");
+      byId("scope").hidden = false;
+      showFaults(part, []);
+      draw(answer);
+    } catch (error) {
+      if (turn === latest) showError(part, error);
+    }
+  };
 }
 
-async function refresh() {
-  const turn = ++latestRefresh;
-  try {
-    const report = await fetchReport(selection());
-    if (turn !== latestRefresh) return;
-    showReport(report);
-    showStatus(true, report.faults);
-  } catch (error) {
-    if (turn === latestRefresh) showFault(error);
-  }
+const refreshLedger = refresher(
+  "ledger",
+  () => fetchReport(scopeQuery(listQuery())),
+  (report) => {
+    const isEmpty = report.projects.length === 0;
+    for (const id of ["savings", "commands", "groups"]) byId(id).hidden = isEmpty;
+    byId("welcome").hidden = !isEmpty;
+    addProjects(report.projects);
+    showSummary(report.gain);
+    chartUnit = showSavingsChart(report, chosenDays());
+    showBreakdown(report.gain, choice("grouping"));
+    showGateway(report.gain.gateway);
+    showCommands(report);
+    showFaults("stores", report.faults);
+  },
+);
+
+const refreshBill = refresher(
+  "bill",
+  () => fetchBill(scopeQuery()),
+  (answer) => {
+    bill = answer.bill;
+    const isEmpty = bill.requests === 0;
+    for (const id of ["bill", "advice", "spending"]) byId(id).hidden = isEmpty;
+    show("bill-news", isEmpty && "No agent's transcript has a request for this project and period.");
+    if (isEmpty) return;
+    addProjects(bill.projects.map((it) => it.project));
+    showBill(bill);
+    showBillChart(bill, answer.today, chosenDays());
+    showRemedies(bill);
+    showSpending();
+  },
+);
+
+function showSpending() {
+  if (!bill) return;
+  const chosen = bill.sessions.find((it) => sessionKey(it) === session) ?? bill.sessions[0];
+  showCosts(bill, chosen);
+  if (chosen) showGrowth(bill, chosen);
 }
 
-/** @param {import("./api.js").Report} report */
-function showReport(report) {
-  const isEmpty = report.projects.length === 0;
-  for (const id of ["scope", "savings", "commands", "groups"]) byId(id).hidden = isEmpty;
-  byId("welcome").hidden = !isEmpty;
-  document.querySelector("main")?.removeAttribute("hidden");
-  showProjects(report.projects.filter(Boolean));
-  showSummary(report.gain);
-  chartUnit = showChart(report, Number(choice("days")));
-  showBreakdown(report.gain, choice("grouping"));
-  showGateway(report.gain.gateway);
-  runs = report.gain.history;
-  if (chosen) showRuns(runs, chosen);
-  else choose(runs.find((run) => run.id) ?? runs[0]);
+/**
+ * @param {() => Promise<void>} refresh
+ * @param {number} milliseconds
+ */
+async function poll(refresh, milliseconds) {
+  const isSeen = !document.hidden;
+  if (isSeen) await refresh();
+  setTimeout(poll, isSeen ? milliseconds : LEDGER_MILLISECONDS, refresh, milliseconds);
 }
 
-/** @param {string[]} paths */
-function showProjects(paths) {
-  const current = projects.value;
-  const names = paths.map(folderName);
-  const options = paths.map((path) => {
-    const name = folderName(path);
-    const isAmbiguous = names.indexOf(name) !== names.lastIndexOf(name);
-    return having({ value: path }, el("option", isAmbiguous ? path : name));
-  });
-  show("project", having({ value: "" }, el("option", "All projects")), ...options);
-  const next = paths.includes(current) ? current : "";
-  if (projects.value !== next) projects.value = next;
-}
-
-/** @param {Run | undefined} run */
-async function choose(run) {
-  chosen = run;
-  showRuns(runs, run);
-  if (!run) return showNoComparison("There is no command to show.");
-  if (!run.id) return showNoComparison("No original is kept for this command. It has expired, or was never filtered.");
-  try {
-    const output = await fetchOutput(run.id);
-    if (chosen === run) showComparison(output);
-  } catch (error) {
-    if (chosen === run) showNoComparison(messageOf(error));
-  }
-}
-
-/** @param {unknown} error */
-const showFault = (error) => showStatus(!(error instanceof Disconnected), [messageOf(error)]);
-
-/** @type {(isLive: boolean, faults: string[]) => void} */
-function showStatus(isLive, faults) {
-  show("connection", isLive ? el("span.live", "Live") : el("span", "Not connected"));
-  show("alerts", ...faults.map((fault) => el("p.alert", fault)));
-}
-
-async function poll() {
-  if (!document.hidden) await refresh();
-  setTimeout(poll, POLL_MILLISECONDS);
-}
-
-for (const id of ["scope", "listed"]) {
-  byId(id).addEventListener("change", () => {
-    chosen = undefined;
-    refresh();
-  });
-}
-byId("grouping").addEventListener("change", refresh);
-const tables = { "chart-csv": () => chartUnit, "runs-csv": () => "history", "groups-csv": () => choice("grouping") };
-for (const [id, table] of Object.entries(tables)) {
-  byId(id).addEventListener("click", () => downloadCsv(table(), selection()).catch(showFault));
+setUpScope(() => {
+  resetCommands();
+  show("bill-news", "Reading the transcripts…");
+  refreshLedger();
+  refreshBill();
+  checkAgents();
+});
+setUpCommands(refreshLedger);
+setUpChart("chart", [
+  ["saved", "Tokens saved"],
+  ["read", "Tokens read"],
+]);
+setUpChart("bill-chart", [["saved", "Saved by tare"]]);
+setUpChart("growth", [
+  ["cache_expired", "Cache expired"],
+  ["cache_broken", "Cache broken"],
+]);
+byId("grouping").addEventListener("change", refreshLedger);
+byId("cost-grouping").addEventListener("change", showSpending);
+onClick("costs", "data-session", (key) => {
+  session = key;
+  showSpending();
+});
+const tables = {
+  "bill-csv": () => "bill/csv/day",
+  "costs-csv": () => `bill/csv/${choice("cost-grouping")}`,
+  "chart-csv": () => `csv/${chartUnit}`,
+  "runs-csv": () => "csv/history",
+  "groups-csv": () => `csv/${choice("grouping")}`,
+};
+for (const [id, path] of Object.entries(tables)) {
+  byId(id).addEventListener("click", () =>
+    downloadCsv(path(), scopeQuery(listQuery())).then(
+      () => showFaults("csv", []),
+      (error) => showError("csv", error),
+    ),
+  );
 }
 byId("check-agents").addEventListener("click", checkAgents);
-setUpChart();
-setUpRuns((key) => {
-  const run = runs.find((it) => keyOf(it) === key);
-  if (run && !(chosen && keyOf(chosen) === key)) choose(run);
-});
 // A new link for the same port changes only the fragment, which reloads nothing.
 addEventListener("hashchange", () => location.reload());
 takeToken();
+watchConnection();
 checkAgents();
-poll();
+poll(refreshBill, BILL_MILLISECONDS);
+poll(refreshLedger, LEDGER_MILLISECONDS);

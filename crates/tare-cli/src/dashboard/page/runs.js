@@ -1,7 +1,8 @@
 // The list of recent commands, recalls and bypasses.
 
 import { byId, el, having, show, steerByArrows } from "./dom.js";
-import { count, folderName, moment } from "./format.js";
+import { count, moment } from "./format.js";
+import { projectName } from "./scope.js";
 
 /** @typedef {import("./api.js").Run} Run */
 
@@ -23,31 +24,36 @@ export function setUpRuns(choose) {
 /**
  * @param {Run[]} runs
  * @param {Run | undefined} chosen
+ * @param {string | undefined} tempStore its folder
  */
-export function showRuns(runs, chosen) {
-  if (runs.length === 0) return show("runs", el("p.empty", "None in this period."));
+export function showRuns(runs, chosen, tempStore) {
+  if (runs.length === 0) return show("runs", el("p.empty", "None was found in this period."));
   const chosenKey = chosen && keyOf(chosen);
   const stop = runs.find((run) => keyOf(run) === chosenKey) ?? runs[0];
   const rows = runs.map((run) => {
     const state = { "aria-current": keyOf(run) === chosenKey, tabindex: run === stop ? 0 : -1 };
-    return el("li", having({ type: "button", "data-key": keyOf(run), ...state }, row(run)));
+    return el("li", having({ type: "button", "data-key": keyOf(run), ...state }, row(run, tempStore)));
   });
   show("runs", el("ul", ...rows));
 }
 
-/** @param {Run} run */
-function row(run) {
+/** @type {(run: Run, tempStore: string | undefined) => HTMLElement} */
+function row(run, tempStore) {
   const isUndoing = run.way === "recall" || run.way === "bypass";
-  const saved = run.input_tokens - run.output_tokens;
-  const share = Math.floor((100 * saved) / run.input_tokens);
-  const facts = [moment(run.time), folderName(run.project), run.agent, run.filters[0]];
+  const store = run.store === tempStore && "temp store";
+  const facts = [store, moment(run.time), projectName(run.project), run.agent, run.filters[0]];
   return el(
     "button.run",
     run.command === null ? el("span.command.faint", "command line not kept") : el("code.command", run.command),
-    isUndoing
-      ? el("span.loss", `+${count(run.output_tokens)}`)
-      : el(share > 0 ? "span.gain" : "span.faint", share > 0 ? `−${share}%` : "0%"),
+    saving(run),
     el("span.facts", facts.filter(Boolean).join(" · ")),
     isUndoing ? el("span.tag.undone", run.way) : !!run.exit_code && el("span.tag", `exit ${run.exit_code}`),
   );
+}
+
+/** As everywhere on the page, a loss has a minus. It is in tokens where no share can be taken. */
+function saving(/** @type {Run} */ { input_tokens, output_tokens }) {
+  const saved = input_tokens - output_tokens;
+  const text = input_tokens > 0 ? `${count(Math.floor((100 * saved) / input_tokens))}%` : `${count(saved)} tokens`;
+  return having({ title: "Saved" }, el(saved > 0 ? "span.gain" : saved < 0 ? "span.loss" : "span.faint", text));
 }

@@ -1,10 +1,12 @@
-// The headline, and the sum that it comes from.
+// The tokens saved: the headline, the sum that it comes from, and its course over time.
 
+import { showChart } from "./chart.js";
 import { bar, el, legendEntry, show } from "./dom.js";
-import { bytes, count, counted, percent } from "./format.js";
+import { bytes, compact, count, counted, percent } from "./format.js";
+import { divide, total } from "./periods.js";
 
 /** @param {import("./api.js").Gain} gain */
-export function showSummary({ summary, imported_from_rtk: imported }) {
+export function showSummary({ summary, imported_from_rtk: imported, temp_store: temp }) {
   const isLoss = summary.total_saved < 0;
   const overCap = summary.raw_bytes - summary.input_bytes;
   /** @type {[kind: string, name: string, tokens: number][]} */
@@ -30,8 +32,37 @@ export function showSummary({ summary, imported_from_rtk: imported }) {
       "p.footnote",
       `Measured: ${bytes(summary.saved_bytes)} saved of ${bytes(summary.input_bytes)}.`,
       overCap > 0 && ` Not counted: ${bytes(overCap)} that the agent's own cap would have cut.`,
+      temp && ` Includes ${counted(temp.commands, "command")} from the temp store, ${temp.folder}.`,
       imported &&
         ` Not counted: ${count(imported.summary.total_saved)} tokens imported from rtk, by rtk's own reckoning.`,
     ),
   );
+}
+
+/**
+ * A column is as tall as what would have been read without tare.
+ * @param {import("./api.js").Report} report
+ * @param {number} span in days, or 0 for all time
+ * @returns what a column stands for
+ */
+export function showSavingsChart({ gain, today }, span) {
+  const { unit, periods } = divide(gain.daily, today, span);
+  const columns = periods.map(({ name, days }) => {
+    const [baseline, saved] = [total(days, (it) => it.input_tokens), total(days, (it) => it.saved_tokens)];
+    const commands = counted(
+      total(days, (it) => it.commands),
+      "command",
+    );
+    const saving = `about ${count(saved)} tokens saved (${percent(baseline && (100 * saved) / baseline)})`;
+    /** @type {[string, number][]} */
+    const parts = [
+      ["saved", saved],
+      ["lost", -saved],
+      ["read", Math.min(baseline, baseline - saved)],
+    ];
+    return { name, news: days.length > 0 ? `${saving} on ${commands}` : "no commands", parts };
+  });
+  show("chart-title", `Tokens by ${unit} `, el("small", "UTC"));
+  showChart("chart", columns, compact, 100);
+  return unit;
 }

@@ -18,8 +18,9 @@ use tare_core::Context;
 use tare_store::report::{self, Scope, Totals};
 
 pub use self::findings::{Findings, Group};
-pub use self::recent::{Recent, Selection, readable_agent, readable_titles};
+pub use self::recent::{Place, Recent, Selection, readable_agent, unreadable};
 use self::replay::Replayer;
+pub use self::replay::{is_reachable, name_of};
 use crate::terminal::progress::Progress;
 
 /// A session's transcripts together, its subagents' included.
@@ -27,7 +28,7 @@ pub struct Session {
     pub agent: &'static Agent,
     pub id: String,
     pub folder: Option<PathBuf>,
-    /// When its newest transcript last changed.
+    /// The time of its last record.
     pub time: SystemTime,
     pub findings: Findings,
     /// What the ledger has for it.

@@ -2,12 +2,19 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use tare_agents::Agent;
 use tare_agents::transcripts::{Event, Transcript};
 use tare_core::Context;
+
+use crate::terminal::printable;
+use crate::terminal::units::plural;
+
+const DAY: Duration = Duration::from_hours(24);
+const USUAL_DAYS: u32 = 30;
 
 /// The flags that choose sessions.
 #[derive(clap::Args)]
@@ -19,18 +26,51 @@ pub struct Selection {
     #[arg(short, long)]
     pub all: bool,
     /// Only the last DAYS days
-    #[arg(short, long, value_name = "DAYS", default_value_t = 30)]
+    #[arg(short, long, value_name = "DAYS", default_value_t = USUAL_DAYS)]
     pub since: u32,
 }
 
+/// The folders whose sessions are wanted.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Place {
+    Anywhere,
+    Matching(String),
+    Under(PathBuf),
+}
+
 impl Selection {
+    pub fn place(&self, context: &Context) -> Place {
+        match &self.project {
+            _ if self.all => Place::Anywhere,
+            Some(text) => Place::Matching(text.clone()),
+            None => Place::Under(context.project().to_owned()),
+        }
+    }
+
     /// Whether a session that started in `folder` is among those asked for.
     pub fn covers(&self, folder: Option<&Path>, context: &Context) -> bool {
-        self.all
-            || folder.is_some_and(|folder| match &self.project {
-                Some(text) => slug(&folder.to_string_lossy()).contains(&slug(text)),
-                None => folder.starts_with(context.project()),
-            })
+        self.place(context).covers(folder)
+    }
+
+    /// The place and the time, as a phrase.
+    pub fn describe(&self, context: &Context) -> String {
+        let place = match self.place(context) {
+            Place::Anywhere => "all projects".to_owned(),
+            Place::Matching(text) => format!("folders that match `{text}`"),
+            Place::Under(root) => root.display().to_string(),
+        };
+        format!("{} in the last {}", printable(&place), plural(self.since.into(), "day"))
+    }
+}
+
+impl Place {
+    pub fn covers(&self, folder: Option<&Path>) -> bool {
+        match (self, folder) {
+            (Self::Anywhere, _) => true,
+            (_, None) => false,
+            (Self::Matching(text), Some(it)) => slug(&it.to_string_lossy()).contains(&slug(text)),
+            (Self::Under(root), Some(folder)) => folder.starts_with(root),
+        }
     }
 }
 
@@ -39,18 +79,21 @@ fn slug(text: &str) -> String {
     text.replace(|c: char| !c.is_alphanumeric(), "-")
 }
 
-/// The transcripts that have changed in the last days.
+/// The transcripts with records from the last days.
 pub struct Recent {
-    /// Newest first.
+    /// Newest first, each with the time of its last record as `modified`.
     pub transcripts: Vec<Transcript>,
     pub days: u32,
-    since: SystemTime,
+    pub since: SystemTime,
+    agent: Option<&'static str>,
+    /// When the newest of those that are too old was last used.
+    newest_older: Option<SystemTime>,
 }
 
 impl Recent {
     /// Those of `agent`, or of all.
     pub fn find(context: &Context, agent: Option<&Agent>, days: u32) -> anyhow::Result<Self> {
-        let span = Duration::from_hours(24 * u64::from(days));
+        let span = DAY * days;
         let since = SystemTime::now().checked_sub(span).unwrap_or(SystemTime::UNIX_EPOCH);
         let home = etcetera::home_dir()?;
         let mut transcripts = Vec::new();
@@ -62,9 +105,35 @@ impl Recent {
                 }
             }
         }
-        transcripts.retain(|transcript| transcript.modified >= since);
+        for transcript in transcripts.iter_mut().filter(|it| may_have_changed(it, since)) {
+            // A file that cannot be read is told of when it is.
+            transcript.modified = transcript.last_active().unwrap_or(transcript.modified);
+        }
         transcripts.sort_by_key(|transcript| Reverse(transcript.modified));
-        Ok(Self { transcripts, days, since })
+        let older = transcripts.split_off(transcripts.partition_point(|it| it.modified >= since));
+        let newest_older = older.first().map(|it| it.last_active().unwrap_or(it.modified));
+        Ok(Self { transcripts, days, since, agent: agent.map(|it| it.name), newest_older })
+    }
+
+    /// Whether the agent of this name is among those asked for.
+    pub fn covers(&self, agent: &str) -> bool {
+        self.agent.map_or(!agent.is_empty(), |wanted| wanted == agent)
+    }
+
+    /// What to try when `tare COMMAND` has found no session.
+    pub fn advice(&self, command: &str, place: &Place) -> String {
+        let all = if *place == Place::Anywhere { "" } else { " --all" };
+        match self.newest_older.and_then(|time| time.elapsed().ok()) {
+            _ if !self.transcripts.is_empty() && !all.is_empty() => {
+                format!("Other projects have some: try `tare {command} --all`.")
+            }
+            Some(age) => {
+                let age = age.as_secs() / DAY.as_secs();
+                let flags = format!("{all} --since {}", age + u64::from(USUAL_DAYS));
+                format!("The last one was {} ago: try `tare {command}{flags}`.", plural(age, "day"))
+            }
+            None => format!("tare reads the transcripts of {}.", readable_titles()),
+        }
     }
 
     /// Gives `visit` a transcript's events, less the results that are too old. Returns how many
@@ -84,6 +153,13 @@ impl Recent {
     }
 }
 
+/// Unpacking an archive can set a file's time of modification back, but not that of its status.
+fn may_have_changed(transcript: &Transcript, since: SystemTime) -> bool {
+    let seconds = since.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
+    transcript.modified >= since
+        || transcript.path.metadata().is_ok_and(|file| file.ctime() >= seconds.cast_signed())
+}
+
 /// Reads the value of `--agent`.
 pub fn readable_agent(name: &str) -> Result<&'static Agent, String> {
     tare_agents::named(name).filter(|agent| agent.has_transcripts()).ok_or_else(|| {
@@ -93,7 +169,7 @@ pub fn readable_agent(name: &str) -> Result<&'static Agent, String> {
 }
 
 /// The agents whose transcripts can be read, as a phrase.
-pub fn readable_titles() -> String {
+fn readable_titles() -> String {
     readable_agents().map(|agent| agent.title).collect::<Vec<_>>().join(", ")
 }
 
@@ -101,6 +177,6 @@ fn readable_agents() -> impl Iterator<Item = &'static Agent> {
     tare_agents::all().iter().copied().filter(|agent| agent.has_transcripts())
 }
 
-fn unreadable(path: &Path, error: &std::io::Error) -> String {
+pub fn unreadable(path: &Path, error: &std::io::Error) -> String {
     format!("cannot read {}: {error}", path.display())
 }

@@ -21,10 +21,7 @@ pub struct Replayer {
 
 impl Replayer {
     pub fn new(context: &Context) -> Self {
-        // An off switch in this shell says nothing of those sessions.
-        let mut policy = Policy::default();
-        policy.exclude.clone_from(&context.config().exclude);
-        Self { settings: context.settings_without_pipelines(), policy }
+        Self { settings: context.settings_without_pipelines(), policy: context.configured_policy() }
     }
 
     pub fn add(
@@ -106,7 +103,7 @@ fn replay(
 }
 
 /// Without a hook, only the agent's shell passes through tare.
-fn is_reachable(call: &Call, agent: &Agent) -> bool {
+pub fn is_reachable(call: &Call, agent: &Agent) -> bool {
     match call.kind {
         CallKind::Shell => true,
         CallKind::Search | CallKind::Listing => agent.dialect.is_some(),
@@ -126,7 +123,7 @@ fn size(text: &[u8], cap: usize) -> Size {
 }
 
 /// A program with what looks like its subcommand, or else the agent's name for the tool.
-fn name_of(call: &Call, stage: Option<&Invocation>) -> String {
+pub fn name_of(call: &Call, stage: Option<&Invocation>) -> String {
     let Some(stage) = stage.filter(|_| call.kind == CallKind::Shell) else {
         return call.tool.clone();
     };

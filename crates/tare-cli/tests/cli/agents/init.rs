@@ -102,7 +102,8 @@ fn agents_are_found_by_their_folder_or_their_program() {
     sandbox.install("gemini", "");
     let headings = |flags| -> Vec<String> {
         let shown = init(&sandbox, flags);
-        shown.lines().filter(|line| !line.starts_with(' ')).map(str::to_owned).collect()
+        assert!(shown.lines().last().unwrap().starts_with("`tare bill"), "{shown}");
+        shown.lines().filter(|line| !line.starts_with([' ', '`'])).map(str::to_owned).collect()
     };
     assert_eq!(headings("--dry-run"), ["Codex:", "Gemini CLI:"]);
     assert_eq!(headings("-g"), ["Claude Code:", "Codex:", "Gemini CLI:"]);

@@ -1,0 +1,32 @@
+//! A filter whose views were recalled so often that the turns cost more than it saved.
+
+use super::{Facts, Offer, Remedy, Setting};
+use crate::reports::bill::saved::Saving;
+use crate::terminal::units::{money, plural};
+
+/// Fewer may be chance.
+const LEAST_RECALLS: u64 = 3;
+
+pub struct UndoneFilter;
+
+impl Remedy for UndoneFilter {
+    fn offers(&self, facts: &Facts) -> Vec<Offer> {
+        let offer = |(filter, saving): (&String, &Saving)| {
+            let setting: Setting = format!("exclude:{filter}").parse().ok()?;
+            (saving.recalls >= LEAST_RECALLS && !setting.is_set(facts.context)).then(|| Offer {
+                remedy: "undone_filter",
+                title: format!("Turn off tare's filter {filter}"),
+                saving: -saving.net(),
+                command: setting.command(),
+                basis: format!(
+                    "It saved {}, and {} of its views cost {}.",
+                    money(saving.gross),
+                    plural(saving.recalls, "recall"),
+                    money(saving.undone),
+                ),
+                is_sampled: false,
+            })
+        };
+        facts.saved.filters.iter().filter_map(offer).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! `--apply` and `--undo`.
+
+use std::fs;
+
+use crate::sandbox::Sandbox;
+use crate::support::as_saved;
+
+const CLAUDE: &str = "home/.claude/settings.json";
+const CONFIG: &str = "home/.config/tare/config.toml";
+
+fn read(sandbox: &Sandbox, file: &str) -> String {
+    fs::read_to_string(sandbox.path(file)).unwrap()
+}
+
+#[test]
+fn a_setting_is_shown_needs_consent_and_is_undone_to_the_byte() {
+    let claude = "{\n  // mine\n  \"env\": {\"KEY\": \"secret\"},\n  \"model\": \"opus\"\n}\n";
+    for (setting, shown) in [
+        ("hour-cache", "ENABLE_PROMPT_CACHING_1H"),
+        ("hide-mcp:shop", "mcp__shop"),
+        ("status-line", "tare statusline"),
+    ] {
+        for text in as_saved(claude) {
+            let sandbox = Sandbox::new();
+            sandbox.write(CLAUDE, &text);
+            let refused = sandbox.run(&format!("tare bill --apply {setting}"));
+            assert!(
+                refused.stdout.contains(shown) && refused.stderr.contains("--yes"),
+                "{refused:?}"
+            );
+            assert_eq!(read(&sandbox, CLAUDE), text);
+            sandbox.run(&format!("tare bill --apply {setting} -y")).success();
+            assert!(read(&sandbox, CLAUDE).contains(shown));
+            sandbox.run(&format!("tare bill --undo {setting} -y")).success();
+            assert_eq!(read(&sandbox, CLAUDE), text);
+        }
+    }
+}
+
+#[test]
+fn undoing_one_setting_leaves_the_wiring_and_the_others() {
+    let sandbox = Sandbox::new();
+    let script = "tare init -g --agent claude && tare bill --apply hour-cache -y
+        tare bill --apply status-line -y && tare bill --undo hour-cache -y && tare status";
+    assert!(sandbox.run(script).success().contains("[ok] Claude Code"));
+    let settings = read(&sandbox, CLAUDE);
+    assert!(settings.contains("statusLine") && !settings.contains("CACHING_1H"), "{settings}");
+}
+
+#[test]
+fn the_users_own_settings_are_neither_replaced_nor_undone() {
+    let sandbox = Sandbox::new();
+    let own = r#"{"statusLine": {"command": "mine"}, "env": {"ENABLE_PROMPT_CACHING_1H": "1"}}"#;
+    sandbox.write(CLAUDE, own);
+    assert!(sandbox.run("tare bill --apply status-line -y").stderr.contains("has a status line"));
+    sandbox.run("tare bill --apply hour-cache -y; tare bill --undo hour-cache -y").success();
+    assert_eq!(read(&sandbox, CLAUDE), own);
+    assert!(sandbox.run("tare bill --apply hide-mcp:../x").stderr.contains("only letters"));
+}
+
+#[test]
+fn undoing_an_exclusion_keeps_the_users_own_entries() {
+    for text in as_saved("# mine\nexclude = [\"git log\"]\nlossless = true\n") {
+        let sandbox = Sandbox::new();
+        sandbox.write(CONFIG, &text);
+        sandbox
+            .run("tare bill --apply exclude:git-log -y; tare bill --apply exclude:pytest -y")
+            .success();
+        assert!(sandbox.run("tare config").success().contains("\"pytest\""));
+        sandbox
+            .run("tare bill --undo exclude:git-log -y; tare bill --undo exclude:pytest -y")
+            .success();
+        assert_eq!(read(&sandbox, CONFIG).trim_end(), text.trim_end());
+    }
+}
