@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from harness import project
-from harness.dialects import CLOSING_TEXT, Call
+from harness.dialects import CACHED_TOKENS, CLOSING_TEXT, INPUT_TOKENS, Call
 from harness.drivers.pi import OldPi, Pi
 from harness.paths import PI_PACKAGE, REPOSITORY
 from harness.pi_rpc import pi_rpc, system_prompt, user_commands
@@ -35,6 +35,14 @@ def is_shrunk(rpc, command=project.TEST_RUN):
 
 def plain(text):
     return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
+def test_the_footer_has_the_sessions_cost(pi):
+    prices = "[prices.scripted]\nfresh = 10000\ncache_read = 1000\noutput = 0\n"
+    write(pi.sandbox.home / ".config/tare/config.toml", prices)
+    with pi_rpc(pi, *LOAD) as rpc:
+        rpc.play({"list": pi.shell("ls")})
+        rpc.await_footer(f"${2 * (INPUT_TOKENS / 100 + CACHED_TOKENS / 1000):.2f}")
 
 
 def test_the_switch_and_the_footer(pi):

@@ -3,7 +3,7 @@
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { registerCommand } from "./command.ts";
-import { showFooter } from "./footer.ts";
+import { showCost, showFooter } from "./footer.ts";
 import { keepIfIgnored, replaceFailures } from "./old-failures.ts";
 import { addToSystemPrompt, instructionsFor } from "./system-prompt.ts";
 import { Tare } from "./tare.ts";
@@ -23,6 +23,11 @@ export default function (pi: ExtensionAPI): void {
     if (!inCharge) return;
     registerCommand(pi, tare, "rtk");
     void showFooter(tare, context);
+    void showCost(tare, context);
+  });
+
+  pi.on("turn_end", (_event, context) => {
+    if (inCharge) void showCost(tare, context);
   });
 
   pi.on("before_agent_start", async (event, context) => {

@@ -56,6 +56,9 @@ class PiRpc:
         self._first(lambda event: event.get("method") == "setStatus")
         return str(self.shown("setStatus")[-1]["statusText"])
 
+    def await_footer(self, text: str) -> None:
+        self._first(lambda event: text in event.get("statusText", ""))
+
     def commands(self) -> list[str]:
         commands = self.request("get_commands")["commands"]
         return [command["name"] for command in commands if command["source"] == "extension"]
