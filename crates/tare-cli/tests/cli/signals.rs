@@ -132,7 +132,8 @@ fn a_terminals_interrupt_is_not_doubled() {
 fn a_tare_that_was_held_up_does_not_take_that_for_the_programs_pause() {
     // The second half waits in the pipe, and a signal ends tare's wait before it has looked there.
     let script = "half() { for n in 1 2 3 4 5 6 7 8; do echo still waiting for the job; done; }
-        half; sleep 0.2; kill -STOP $PPID; half; sleep 2; kill -CHLD $PPID; kill -CONT $PPID";
+        half; sleep 0.5; kill -STOP $PPID; sleep 0.3; half; sleep 2
+        kill -CHLD $PPID; kill -CONT $PPID; sleep 0.2";
     let sandbox = Sandbox::new();
     sandbox.install("job", &format!("#!/bin/sh\n{script}\n"));
     // A busy machine can make a real pause of the first sleep.
