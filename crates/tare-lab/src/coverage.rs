@@ -80,6 +80,7 @@ impl Coverage {
         let mut used = match case.interface {
             Interface::Probe(probe) => uses(&probe.line, subject).unwrap_or_default(),
             Interface::Hook(..) => vec![("subcommands", "hook".to_owned())],
+            Interface::Plugin(_) => vec![("flags", "hook --plugin".to_owned())],
             _ => Vec::new(),
         };
         used.extend(case.interface.agent().map(|agent| ("agents", agent.to_owned())));

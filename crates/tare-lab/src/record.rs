@@ -39,7 +39,7 @@ pub struct Record {
     pub view_tokens: usize,
     /// Whether some word of `raw` is not in `view`. The oracles cannot say if it mattered.
     pub removes_content: bool,
-    /// Whether the gateway pointed back to an earlier result.
+    /// Whether a note pointed back to an earlier result.
     pub refers_back: bool,
     pub breaches: Vec<Breach>,
     /// Breaches that showed in only one try of three, and so are no findings.
@@ -67,7 +67,10 @@ impl Record {
             Oracle::DeclaredBehaviour => {
                 self.id.starts_with("inline-test/") || self.command.contains("tare verify")
             }
-            Oracle::ExactFileText => self.id.starts_with("file-text/"),
+            Oracle::ExactFileText => {
+                self.id.starts_with("file-text/")
+                    || ["gateway", "plugin"].iter().any(|it| self.interface.starts_with(it))
+            }
             Oracle::WithinCap => {
                 ["flood/", "many/", "long/", "slow/"].iter().any(|it| self.id.starts_with(it))
             }

@@ -86,11 +86,12 @@ impl Subject {
 
     /// The interfaces that it has, `rewrite` first.
     pub fn interfaces(&self) -> Vec<Interface> {
-        let Catalogue { hooks, shells, providers, .. } = catalogue();
+        let Catalogue { hooks, plugins, shells, providers, .. } = catalogue();
         let mut all = vec![Interface::Rewrite, Interface::Wrapper, Interface::Filter];
         for hook in hooks {
             all.extend(hook.agents.iter().map(|agent| Interface::Hook(hook, agent)));
         }
+        all.extend(plugins.iter().map(Interface::Plugin));
         all.extend(shells.iter().map(Interface::Shell));
         all.extend(providers.iter().map(Interface::Gateway));
         all.into_iter().filter(|it| self.offers(*it)).collect()
@@ -108,6 +109,10 @@ impl Subject {
             Interface::Hook(hook, _) if !self.is_tare() => hook.is_rtks_too && self.has("hook"),
             Interface::Hook(..) | Interface::Shell(_) => {
                 interface.agent().is_some_and(|it| self.agents.contains(it))
+            }
+            Interface::Plugin(_) => {
+                self.is_tare()
+                    && self.commands.get("hook").is_some_and(|it| it.contains("--plugin"))
             }
             Interface::Gateway(_) => self.is_tare() && self.has("gateway"),
             Interface::Probe(_) => self.is_tare(),

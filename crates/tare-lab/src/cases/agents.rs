@@ -1,4 +1,4 @@
-//! How agents reach the binary. `cases/agents.toml` and `cases/providers.toml` explain the fields.
+//! How agents reach the binary. `agents.toml`, `plugins.toml` and `providers.toml` explain the fields.
 
 use std::collections::BTreeMap;
 
@@ -27,6 +27,16 @@ pub struct Shell {
     pub variables: String,
     pub retired: Option<String>,
     pub launch: String,
+}
+
+#[derive(Deserialize)]
+pub struct Plugin {
+    pub agent: String,
+    pub shell: AgentTool,
+    pub read: AgentTool,
+    pub numbering: Option<String>,
+    #[serde(flatten)]
+    pub frame: Frame,
 }
 
 #[derive(Deserialize)]

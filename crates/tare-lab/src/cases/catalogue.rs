@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Hook, LongOutput, Lookalike, Provider, Reader, Shell};
+use super::{Hook, LongOutput, Lookalike, Plugin, Provider, Reader, Shell};
 
 const SOURCE: &str = concat!(
     include_str!("../../cases/hidden.toml"),
@@ -13,6 +13,7 @@ const SOURCE: &str = concat!(
     include_str!("../../cases/forms.toml"),
     include_str!("../../cases/stress.toml"),
     include_str!("../../cases/agents.toml"),
+    include_str!("../../cases/plugins.toml"),
     include_str!("../../cases/providers.toml"),
     include_str!("../../cases/projects.toml"),
     include_str!("../../cases/setups.toml"),
@@ -46,6 +47,8 @@ pub struct Catalogue {
     pub hooks: Vec<Hook>,
     #[serde(rename = "shell")]
     pub shells: Vec<Shell>,
+    #[serde(rename = "plugin")]
+    pub plugins: Vec<Plugin>,
     #[serde(rename = "provider")]
     pub providers: Vec<Provider>,
     #[serde(rename = "project")]

@@ -6,7 +6,7 @@ mod catalogue;
 pub mod fixtures;
 mod stress;
 
-pub use self::agents::{Frame, Hook, Provider, Shell};
+pub use self::agents::{Frame, Hook, Plugin, Provider, Shell};
 pub use self::catalogue::{Catalogue, Probe, Project, Setup, catalogue};
 pub use self::stress::{DEFAULT_CAP, LongOutput, Lookalike, PAUSE, Part, Reader, SHOWN_FILE};
 
@@ -72,6 +72,7 @@ pub enum Interface {
     Filter,
     /// With the name of one of its agents.
     Hook(&'static Hook, &'static str),
+    Plugin(&'static Plugin),
     Shell(&'static Shell),
     Gateway(&'static Provider),
     /// The line calls one of the binary's own subcommands.
@@ -86,6 +87,7 @@ impl Interface {
             Self::Filter => "filter".to_owned(),
             Self::Hook(hook, agent) if hook.agents.len() > 1 => format!("hook-{agent}"),
             Self::Hook(hook, _) => format!("hook-{}", hook.name),
+            Self::Plugin(plugin) => format!("plugin-{}", plugin.agent),
             Self::Shell(shell) => format!("shell-{}", shell.name),
             Self::Gateway(provider) => format!("gateway-{}", provider.name),
             Self::Probe(_) => "subcommand".to_owned(),
@@ -95,6 +97,7 @@ impl Interface {
     pub fn agent(self) -> Option<&'static str> {
         match self {
             Self::Hook(_, agent) => Some(agent),
+            Self::Plugin(plugin) => Some(&plugin.agent),
             Self::Shell(shell) => Some(&shell.name),
             _ => None,
         }
@@ -103,7 +106,7 @@ impl Interface {
     /// Whether the binary gets the output after the command has run without it.
     pub fn is_passive(self) -> bool {
         match self {
-            Self::Filter | Self::Gateway(_) => true,
+            Self::Filter | Self::Plugin(_) | Self::Gateway(_) => true,
             Self::Hook(hook, _) => hook.command.is_none(),
             Self::Wrapper | Self::Rewrite | Self::Shell(_) | Self::Probe(_) => false,
         }

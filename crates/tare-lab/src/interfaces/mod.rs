@@ -3,7 +3,9 @@
 pub mod gateway;
 mod hook;
 mod notes;
+mod plugin;
 mod shell;
+mod steps;
 
 use std::time::{Duration, Instant};
 
@@ -17,6 +19,7 @@ use crate::subject::{Subject, is_an_offer};
 use crate::text::quote;
 
 pub use self::notes::{Recall, has_note};
+pub use self::steps::Step;
 
 /// One run of a case's line, with or without the binary.
 #[derive(Clone, Debug)]
@@ -61,6 +64,24 @@ impl Reply {
         let view = frame.inside(result, status);
         self.breaks_frame = view.is_none();
         self.view = Some(view.unwrap_or(result).into());
+    }
+
+    /// The first result stands for the case, and the notes of all are followed.
+    fn of_conversation(
+        subject: &Subject,
+        sandbox: &Sandbox,
+        mut conversation: Conversation,
+        frame: &Frame,
+        raw: &Output,
+    ) -> anyhow::Result<Self> {
+        let mut reply = Self::default();
+        if let Some(first) = conversation.views().first() {
+            reply.take_view(frame, first, raw.status.code());
+        }
+        let [views, raws] =
+            [conversation.views(), conversation.originals()].map(|it| it.join("\n"));
+        conversation.recalls = notes::follow(subject, sandbox, &views, &raws)?;
+        Ok(Self { conversation: Some(conversation), ..reply })
     }
 }
 
@@ -143,6 +164,7 @@ fn ask(subject: &Subject, sandbox: &Sandbox, case: &Case, raw: &Output) -> anyho
         Interface::Hook(hook, agent) => {
             hook::ask(subject, sandbox, (hook, agent), &case.line, raw)?
         }
+        Interface::Plugin(plugin) => plugin::ask(subject, sandbox, plugin, &case.line, raw)?,
         Interface::Shell(shell) => shell::ask(subject, sandbox, shell, &case.line)?,
         Interface::Gateway(provider) => gateway::ask(subject, sandbox, provider, &case.line, raw)?,
         Interface::Probe(_) => Reply::default(),

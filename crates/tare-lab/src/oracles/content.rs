@@ -89,8 +89,7 @@ pub fn recovery(evidence: &Evidence) -> Option<String> {
             // Whether it holds enough is a matter for the facts.
             true
         } else if let Some(conversation) = &evidence.filtered.reply.conversation {
-            // The gateway's original is the whole result, with the agent's words.
-            conversation.steps[0].result == output.out()
+            conversation.is_original(&conversation.steps[0], &output.out())
         } else if evidence.case.interface.is_passive() {
             // JSON, which hooks speak, cannot carry a byte that is not UTF-8.
             output.stdout == raw.stdout || output.stdout == raw.out().as_bytes()

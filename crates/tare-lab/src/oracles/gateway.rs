@@ -1,7 +1,8 @@
-//! Oracles of a conversation through the gateway.
+//! Oracles of a conversation through the gateway or a plugin.
 
 use super::{Evidence, plain, survival};
-use crate::interfaces::gateway::{Exchange, Message, Step};
+use crate::interfaces::Step;
+use crate::interfaces::gateway::{Exchange, Message};
 use crate::text::{count_tokens, excerpt, pattern};
 
 pub fn stable_history(evidence: &Evidence) -> Option<String> {
@@ -52,19 +53,11 @@ fn steps<'a>(evidence: &'a Evidence) -> Vec<(&'a Step, String, String)> {
     steps.map(|(index, (step, view))| (step, view.clone(), views[..=index].join("\n"))).collect()
 }
 
-/// A file's line may be quoted in an edit, so it must stand in the request: no note will do.
 pub fn lost_in_later_results(evidence: &Evidence) -> Option<String> {
     let recalls = &evidence.filtered.reply.conversation.as_ref()?.recalls;
     let recalled: String = recalls.iter().map(|it| it.output.out() + "\n").collect();
-    steps(evidence).into_iter().skip(1).find_map(|(step, _, sent)| {
-        if step.is_file {
-            let mut lines = step.output.lines().map(|it| it.split_once('\t').unwrap_or_default().1);
-            let line = lines.find(|line| !sent.contains(line))?;
-            return Some(format!(
-                "the file's line {} stands nowhere in the request",
-                excerpt(line)
-            ));
-        }
+    let mut runs = steps(evidence).into_iter().skip(1).filter(|(step, ..)| !step.is_file);
+    runs.find_map(|(step, _, sent)| {
         let (raw, sent) = (plain(&step.output), plain(&sent));
         let missing = survival::missing_from_view(&raw, &sent, None);
         // A user's filter that keeps only some lines cuts an error too, behind a note.
@@ -90,7 +83,8 @@ pub fn grown_later_result(evidence: &Evidence) -> Option<String> {
 
 pub fn wrong_later_recall(evidence: &Evidence) -> Option<String> {
     let conversation = evidence.filtered.reply.conversation.as_ref()?;
-    let is_original = |text: &str| conversation.steps.iter().any(|it| it.result == text);
+    let is_original =
+        |text: &str| conversation.steps.iter().any(|it| conversation.is_original(it, text));
     let wrong = conversation.recalls.iter().find(|it| !is_original(&it.output.out()));
     let wrong = wrong.map(|it| format!("`{}` gives none of the originals", it.line));
     wrong.or_else(|| {

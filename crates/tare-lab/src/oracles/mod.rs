@@ -7,6 +7,7 @@ mod gateway;
 mod invention;
 mod notes;
 mod owners;
+mod references;
 mod survival;
 #[cfg(test)]
 mod tests;
@@ -103,7 +104,10 @@ impl Oracle {
             Self::UntouchedBytes => gateway::untouched_bytes(it),
             Self::NothingInvented => return truth::nothing_invented(it),
             Self::RightOwner => return truth::right_owner(it),
-            Self::ExactFileText => return truth::exact_file_text(it),
+            Self::ExactFileText => match truth::exact_file_text(it) {
+                None => references::wrong_read(it),
+                fault => return fault,
+            },
             Self::StreamFidelity => return content::stream_fidelity(it),
             Self::SignalSurvival => match content::signal_survival(it) {
                 None => gateway::lost_in_later_results(it),

@@ -326,9 +326,11 @@ fn conversation() -> Conversation {
         (it.forwarded, it.relayed) = (Some(it.request.clone()), Some(it.response.clone()));
     }
     let reread = conversation.steps[3].output.clone();
+    let (edit, last) = (reread.lines().nth(3).unwrap(), reread.lines().count());
     let view = format!(
-        "[tare: the rest same as before; tare recall 77]\n{}\n",
-        reread.lines().nth(3).unwrap()
+        "[tare: lines 1-3 same as in the previous Read of this file; tare recall 77]\n{edit}\n\
+         [tare: lines 5-{last} same as lines 4-{} of the previous Read of this file]\n",
+        last - 1
     );
     let [from, to] = [&reread, &view].map(|it| serde_json::to_string(it).unwrap());
     forward(&mut conversation, 0, &from, &to);
@@ -394,7 +396,15 @@ fn only_a_gateway_without_its_store_may_refuse() {
 
 #[test]
 fn later_results_are_held_to_the_contract() {
-    catches(Oracle::SignalSurvival, conversing(|it| forward(it, 0, "\\t  let late", "let late")));
+    for (from, to) in [
+        ("\\t  let late", "let late"),
+        ("lines 1-3", "lines 1-2"),
+        ("as lines 4-", "as lines 3-"),
+        ("the previous", "the 2nd previous"),
+        ("of this file]", "of another file]"),
+    ] {
+        catches(Oracle::ExactFileText, conversing(|it| forward(it, 0, from, to)));
+    }
     catches(Oracle::SignalSurvival, conversing(|it| forward(it, 0, "late.c:977:3", "late.c")));
     catches(Oracle::NeverWorse, conversing(|it| forward(it, 0, "came up", "came up again")));
     catches(Oracle::Recovery, conversing(|it| it.recalls[0].output.stdout.clear()));

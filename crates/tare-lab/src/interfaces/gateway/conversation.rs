@@ -1,32 +1,24 @@
-//! The conversation that is built around a case's output, and what the gateway made of it.
+//! The conversation that is built around a case's output, and what the binary made of it.
 
 use serde_json::{Value, json};
 
 use super::Message;
 use crate::cases::Provider;
-use crate::interfaces::Recall;
+use crate::interfaces::{Recall, Step, steps};
 use crate::process::Output;
-use crate::text::excerpt;
+use crate::text::{excerpt, pattern};
 
-const FILE_LINES: usize = 200;
 const ERROR_BODY: &str = r#"{ "error":{"message":"Invalid `signature` in caf\u00e9"} }"#;
 
 #[derive(Clone, Debug)]
 pub struct Conversation {
     pub steps: Vec<Step>,
+    /// With the gateway.
     pub exchanges: Vec<Exchange>,
+    /// Each step's result as a plugin put it into the transcript.
+    pub recorded: Vec<String>,
     /// What all of the last request's notes lead to.
     pub recalls: Vec<Recall>,
-}
-
-/// One call of a tool.
-#[derive(Clone, Debug)]
-pub struct Step {
-    /// The agent numbers a file's lines.
-    pub is_file: bool,
-    pub output: String,
-    /// The output in the agent's frame.
-    pub result: String,
 }
 
 #[derive(Clone, Debug)]
@@ -42,27 +34,9 @@ pub struct Exchange {
 }
 
 impl Conversation {
-    /// The command runs, and runs again with a new error. Its output is then read as a file, before
-    /// and after an edit. Each call gets a request, and the last is sent twice.
+    /// Each call gets a request, and the last is sent twice.
     pub fn plan(provider: &Provider, line: &str, raw: &Output) -> Self {
-        let text = raw.text();
-        let run = |output: String| Step {
-            is_file: false,
-            result: provider.frame.around(&output, raw.status.code()),
-            output,
-        };
-        let read = |lines: &[&str]| {
-            let numbered =
-                lines.iter().zip(1..).map(|(line, number)| format!("{number}\t{line}\n"));
-            let output: String = numbered.collect();
-            Step { is_file: true, result: output.clone(), output }
-        };
-        let file: Vec<&str> = text.lines().take(FILE_LINES).collect();
-        let mut edited = file.clone();
-        edited.insert(file.len() / 2, "\t  let late = \"an edit\";  ");
-        let again = format!("lab/late.c:977:3: error: a second fault came up\n{text}");
-        let steps = vec![run(text.clone()), run(again), read(&file), read(&edited)];
-
+        let steps = steps::plan(&provider.frame, Some("\t"), raw);
         let exchange = |start: &str, (around, body): (Vec<String>, String), response: &Message| {
             let headers = provider.headers.iter().map(|(name, it)| (name.as_str(), it.as_str()));
             let headers = headers.chain([("content-type", "application/json"), ("accept", "*/*")]);
@@ -88,16 +62,25 @@ impl Conversation {
         for count in (1..=steps.len()).chain([steps.len()]) {
             exchanges.push(exchange(&post, body(provider, line, &steps[..count]), &stream));
         }
-        Self { steps, exchanges, recalls: Vec::new() }
+        Self { steps, exchanges, recorded: Vec::new(), recalls: Vec::new() }
     }
 
     pub fn originals(&self) -> Vec<String> {
         self.steps.iter().map(|step| step.result.clone()).collect()
     }
 
+    /// Whether `text` is what a recall should give for `step`. The gateway saves the whole result,
+    /// and a plugin's is without the agent's words and the space around the output.
+    pub fn is_original(&self, step: &Step, text: &str) -> bool {
+        match self.recorded.is_empty() {
+            true => step.result == text,
+            false => step.output.trim() == text.trim(),
+        }
+    }
+
     /// Each step's result as the provider first got it, for as long as that can be told.
     pub fn views(&self) -> Vec<String> {
-        let mut views = Vec::new();
+        let mut views = self.recorded.clone();
         for results in self.exchanges.iter().filter_map(|exchange| exchange.results().ok()) {
             let new = results.into_iter().skip(views.len());
             views.extend(new.map(|literal| serde_json::from_str(literal).unwrap_or_default()));
@@ -105,9 +88,10 @@ impl Conversation {
         views
     }
 
-    /// Whether the second read of the file came out much shorter than the first.
+    /// Whether the second read of the file has a note that points back.
     pub fn refers_back(&self) -> bool {
-        matches!(&self.views()[..], [.., first, second] if second.len() * 2 < first.len())
+        let notes = |text: &str| pattern!(r"\[tare: .* same as ").find_iter(text).count();
+        matches!(&self.views()[..], [_, _, first, second, ..] if notes(second) > notes(first))
     }
 }
 

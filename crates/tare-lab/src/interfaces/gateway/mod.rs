@@ -12,10 +12,10 @@ use std::thread;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-pub use self::conversation::{Conversation, Exchange, Step};
+pub use self::conversation::{Conversation, Exchange};
 pub use self::wire::Message;
 use self::wire::Upstream;
-use super::{Reply, notes};
+use super::Reply;
 use crate::cases::Provider;
 use crate::files;
 use crate::process::Output;
@@ -33,17 +33,11 @@ pub(super) fn ask(
     line: &str,
     raw: &Output,
 ) -> anyhow::Result<Reply> {
-    let Some(mut conversation) = converse(subject, sandbox, provider, line, raw)? else {
+    let Some(conversation) = converse(subject, sandbox, provider, line, raw)? else {
         let defect = Some("the gateway did not start".to_owned());
         return Ok(Reply { defect, ..Reply::default() });
     };
-    let mut reply = Reply::default();
-    if let Some(first) = conversation.views().first() {
-        reply.take_view(&provider.frame, first, raw.status.code());
-    }
-    let [views, raws] = [conversation.views(), conversation.originals()].map(|it| it.join("\n"));
-    conversation.recalls = notes::follow(subject, sandbox, &views, &raws)?;
-    Ok(Reply { conversation: Some(conversation), ..reply })
+    Reply::of_conversation(subject, sandbox, conversation, &provider.frame, raw)
 }
 
 /// Before the last request the gateway is killed, and started again with other settings.
