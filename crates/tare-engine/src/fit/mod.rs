@@ -136,6 +136,7 @@ impl Fitter {
                 filler: usize::MAX,
                 has_failed: false,
                 is_final: false,
+                follows_errors: self.follows_errors(),
             };
             let mut selection = self.choose(&room);
             selection.take(self.reader.open_rows(), usize::MAX);
@@ -219,7 +220,7 @@ impl Fitter {
     /// The most that goes out whole, and the room for what is longer.
     fn room(&self, moment: Moment) -> (usize, Room) {
         let is_failing = self.errors.has_seen_any();
-        let spare = self.budget.spare(is_failing);
+        let (spare, follows_errors) = (self.budget.spare(is_failing), self.follows_errors());
         let least = match () {
             () if self.budget.is_passed(is_failing) => SERVER_PAUSE_BYTES,
             () if self.errors.has_unshown() => 2 * PAUSE_BYTES,
@@ -230,13 +231,20 @@ impl Fitter {
         let (whole, filler, has_failed) = match moment {
             Moment::End(code) => {
                 let (bytes, has_failed) = (self.budget.last_room(), code.is_some_and(|it| it != 0));
-                return (bytes, Room { bytes, filler: usize::MAX, has_failed, is_final: true });
+                return (
+                    bytes,
+                    Room { bytes, filler: usize::MAX, has_failed, is_final: true, follows_errors },
+                );
             }
             Moment::Progress => (bytes, PROGRESS_BYTES, false),
             Moment::Pause if is_failing => ((spare / 3).max(least), (spare / 8).max(least), true),
             Moment::Pause => (spare.max(least), usize::MAX, false),
         };
-        (whole, Room { bytes, filler, has_failed, is_final: false })
+        (whole, Room { bytes, filler, has_failed, is_final: false, follows_errors })
+    }
+
+    fn follows_errors(&self) -> bool {
+        self.budget.shown() > self.sent_bytes && self.errors.has_seen_any()
     }
 
     fn has_folded(&self) -> bool {

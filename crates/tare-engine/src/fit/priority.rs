@@ -38,6 +38,8 @@ pub(super) struct Room {
     pub has_failed: bool,
     /// No text follows. Otherwise the last row is needed whatever it costs, for its open headings.
     pub is_final: bool,
+    /// Errors have gone out at a pause, so the first rows may be the rest of one.
+    pub follows_errors: bool,
 }
 
 struct Chooser<'s, 'o> {
@@ -102,6 +104,9 @@ impl Chooser<'_, '_> {
     fn take_frame(&mut self, outcomes: &[Ranked], room: &Room) {
         let (end, filler) = (self.outline.rows.len(), room.filler);
         self.selection.take(end.checked_sub(1), if room.is_final { self.room } else { usize::MAX });
+        if room.follows_errors {
+            self.selection.take_while(0..end.min(ROWS_BEFORE), self.room);
+        }
         let is_telling = |(nth, it): &&Ranked| *nth < 2 || it.severity != Severity::PassingTotals;
         let outcomes: Vec<_> = outcomes.iter().filter(is_telling).copied().collect();
         self.take_each(&outcomes, self.share(OUTCOMES));
