@@ -38,7 +38,7 @@ export function fillExample(sandbox: Sandbox): void {
       if (id && turn % RECALL_EVERY === 0) sandbox.tare(["recall", id], setting);
     }
   }
-  sandbox.filter(fixture("cargo-test/failing"), { project: "checkout", agent: "codex" });
+  sandbox.filter(fixture("cargo-test/suite"), { project: "checkout", agent: "codex" });
 }
 
 function cycle<T>(items: T[], index: number): T {

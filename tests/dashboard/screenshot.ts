@@ -11,9 +11,12 @@ const sandbox = new Sandbox();
 const browser = await launch();
 try {
   fillExample(sandbox);
-  const page = await browser.newPage({ viewport: { width: 1440, height: 946 } });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 892 } });
   await page.goto(await sandbox.serve("dashboard"));
   await page.locator(".sheet").waitFor();
+  await page.locator("#bill-news", { hasText: "No agent" }).waitFor();
+  // The example has no transcripts, so the picture starts below the bill.
+  await page.evaluate("scrollBy(0, document.getElementById('savings').getBoundingClientRect().top - 12)");
   const smaller = execFileSync("pngquant", ["--nofs", "--speed=1", "--strip", "-"], { input: await page.screenshot() });
   writeFileSync(join(ROOT, "docs/dashboard.png"), smaller);
 } finally {
