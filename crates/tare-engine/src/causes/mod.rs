@@ -52,9 +52,11 @@ pub(crate) struct Folding {
     has_ended_a_run: bool,
     section: Option<u64>,
     groups: Vec<FoldedFailures>,
-    /// Each folded failure's group, place and name.
-    members: Vec<(usize, Option<(String, String)>, String)>,
+    members: Vec<Member>,
 }
+
+/// A folded failure's group, place and name.
+type Member = (usize, Option<(String, String)>, String);
 
 impl Causes {
     /// Marks the failures in `lines`, and cuts those with a known cause where that pays.
