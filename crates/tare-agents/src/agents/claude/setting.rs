@@ -1,6 +1,6 @@
 //! Settings of Claude Code's that are no part of its wiring, and are made only on request.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::AGENT;
 use crate::Site;
@@ -9,6 +9,7 @@ use crate::site::quote;
 use crate::values::strings;
 
 const HOUR_CACHE: &str = "ENABLE_PROMPT_CACHING_1H";
+const STATUS_LINE_ENDING: &str = " statusline";
 
 /// A user-wide setting of Claude Code's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,8 +32,10 @@ impl ClaudeSetting {
             Self::HideServer(name) => {
                 vec![Edit::entry(file, &["permissions", "deny"], rule(name).into())]
             }
+            // Taking tare's out of a line that the user has since rewritten would break it.
+            Self::StatusLine if has_own_status_line(file) => Vec::new(),
             Self::StatusLine => {
-                let line = quote(&site.binary) + " statusline";
+                let line = quote(&site.binary) + STATUS_LINE_ENDING;
                 [("type", "command"), ("command", &line)]
                     .map(|(key, value)| Edit::plain_variable(file, &["statusLine"], key, value))
                     .into()
@@ -59,6 +62,11 @@ impl ClaudeSetting {
 
 fn file(site: &Site) -> PathBuf {
     AGENT.home.locate(&site.home, site.var).join("settings.json")
+}
+
+fn has_own_status_line(file: &Path) -> bool {
+    let settings = read_settings(file);
+    settings["statusLine"]["command"].as_str().is_some_and(|it| !it.ends_with(STATUS_LINE_ENDING))
 }
 
 fn rule(server: &str) -> String {

@@ -73,3 +73,13 @@ fn undoing_an_exclusion_keeps_the_users_own_entries() {
         assert_eq!(read(&sandbox, CONFIG).trim_end(), text.trim_end());
     }
 }
+
+#[test]
+fn a_status_line_that_the_user_has_rewritten_is_left_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.run("tare bill --apply status-line -y").success();
+    let own = r#"{"statusLine": {"type": "command", "command": "mine"}}"#;
+    sandbox.write(CLAUDE, own);
+    sandbox.run("tare bill --undo status-line -y").success();
+    assert_eq!(read(&sandbox, CLAUDE), own);
+}
