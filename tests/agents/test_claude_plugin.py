@@ -149,6 +149,14 @@ def test_without_mods_the_hook_stands_in_and_status_says_what_that_costs(tmp_pat
         assert status(claude).startswith("[ok]")
 
 
+def test_status_names_the_setting_that_stops_both_the_plugin_and_the_hook(tmp_path):
+    with allowed(tmp_path) as claude:
+        claude.wire()
+        write(claude.sandbox.project / ".claude/settings.local.json", {"disableAllHooks": True})
+        assert claude.play({"success": claude.shell(NOISY)})["success"].text.count("waiting") == 200
+        assert re.match(r"\[--\] Claude Code: .*`disableAllHooks`", status(claude))
+
+
 def test_claude_installs_the_plugin_from_the_repository(tmp_path):
     with allowed(tmp_path) as claude:
         claude.sandbox.install_tare()

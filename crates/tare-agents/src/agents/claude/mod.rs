@@ -22,6 +22,7 @@ use crate::frame::{Framing, exit_code, starts_with_any};
 use crate::hook::{Host, ToolResult, plugin, rewritten};
 use crate::install::{Edit, Launcher, Wiring, read_settings};
 use crate::launch::{ANTHROPIC, NODE_CERTIFICATES, Proxy, Proxying, Redirection};
+use crate::switch::{Layers, OffSwitch};
 use crate::permissions::{Restriction, Surroundings, ask_if, files_under, in_json, in_lists};
 use crate::{Agent, FixedPrompt, Home, Marks, Mode, Probe, Site};
 
@@ -37,6 +38,7 @@ pub(super) static AGENT: Agent = Agent {
     preview: Some(2_000),
     dialect: Some(answer),
     restriction,
+    off_switch,
     obstacle: None,
     line_in_script,
     proxying: Some(Proxying {
@@ -261,6 +263,18 @@ fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
         return None;
     }
     rewritten(&event["tool_input"], event, host)
+}
+
+/// These stop the plugin and the hook alike.
+fn off_switch(around: &Surroundings) -> Option<OffSwitch> {
+    let project = around.projects.last()?.join(".claude");
+    let own = [around.folder.join("settings.json"), project.join("settings.json"), project.join("settings.local.json")];
+    let managed = MANAGED.map(|folder| Path::new(folder).join("managed-settings.json"));
+    let is_set = |value: &Value| value == true;
+    let all = Layers::read(own.into_iter().chain(managed.clone()), read_settings);
+    all.switch("disableAllHooks", is_set, "take it out").or_else(|| {
+        Layers::read(managed, read_settings).switch("allowManagedHooksOnly", is_set, "ask your administrator")
+    })
 }
 
 fn restriction(line: &str, around: &Surroundings) -> Option<Restriction> {
