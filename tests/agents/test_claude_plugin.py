@@ -88,7 +88,7 @@ def test_rare_tools_are_deferred_named_in_the_first_request_and_still_work(wired
     assert not results["deferred"].is_error
 
 
-def test_a_session_begun_without_tare_keeps_its_prompt_and_a_new_one_is_lighter(tmp_path):
+def test_a_session_keeps_its_prompt_as_tare_comes_or_goes_and_a_new_one_is_lighter(tmp_path):
     def opening(request):
         return re.sub(
             r', "cache_control": \{[^}]*\}',
@@ -105,6 +105,9 @@ def test_a_session_begun_without_tare_keeps_its_prompt_and_a_new_one_is_lighter(
         claude.play({"resumed": claude.shell("true")}, "--continue")
         claude.play({"new": claude.shell("true")})
         bare, resumed, new = claude.model.requests[0], claude.model.requests[-3], claude.model.requests[-2]
+        claude.sandbox.run("tare", "init", "-g", "--uninstall")
+        claude.play({"removed": claude.shell("true")}, "--continue")
+    assert opening(claude.model.requests[-1]) == opening(new)
     assert opening(resumed) == opening(bare) and in_view(bare) >= RARE_TOOLS
     assert skills(new) == skills(bare) and len(opening(new)) < len(opening(bare)) - 12_000
 

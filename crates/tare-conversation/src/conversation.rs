@@ -115,6 +115,12 @@ impl<'e> ToolResult<'e> {
         self.output.text.get(self.body.clone()).unwrap_or_default()
     }
 
+    /// Whether the body stops within a line, at a reminder's tag that is part of the output.
+    pub fn is_split_by_tag(&self) -> bool {
+        let rest = self.output.text.get(self.body.end..).unwrap_or_default();
+        rest.split_once('<').is_some_and(|(space, _)| !space.ends_with('\n'))
+    }
+
     /// The whole text, with `body` in place of its own.
     pub fn with_body(&self, body: &str) -> String {
         let (text, Range { start, end }) = (&self.output.text, &self.body);

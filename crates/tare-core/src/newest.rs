@@ -75,7 +75,8 @@ impl Core {
     ) -> Option<Admitted> {
         let (call, is_error) = (window.call(result)?, result.output.is_error);
         let subject = Subject::Prepared(&call, output, is_error == Some(true));
-        if output.is_empty() || self.policy.exemption(subject).is_some() {
+        if output.is_empty() || result.is_split_by_tag() || self.policy.exemption(subject).is_some()
+        {
             return None;
         }
         let store = self.store.as_ref();

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Seek, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::process::parent_id;
 use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -39,7 +40,7 @@ impl<'a> Watch<'a> {
         is_plain.then_some(Self { agent, context, meeting_place })
     }
 
-    /// Watches until the result has been dealt with. Calls `ready` once the command may start.
+    /// Watches until the result has been dealt with, or the agent has gone. Calls `ready` once the command may start.
     pub fn run(&self, ready: impl FnOnce()) -> io::Result<()> {
         let folder = self.meeting_place.with_file_name("");
         DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
@@ -50,23 +51,24 @@ impl<'a> Watch<'a> {
             .truncate(true)
             .open(&self.meeting_place)?;
         meeting.lock()?;
-        let mut ready = Some(ready);
+        let (mut ready, parent) = (Some(ready), parent_id());
         let (session, started) = (self.context.origin().session, Instant::now());
-        // Nothing tells which file is this call's, so all that are in use are held.
+        // Nothing tells which file is this call's, so all that appear once it may start are held.
         let (mut running, mut held) = (None, BTreeMap::new());
         while meeting.metadata()?.nlink() > 0 {
             running = running.or_else(|| {
                 (self.agent.whole_output.running)(&session, &|it| self.context.text_var(it))
             });
             for entry in running.iter().flat_map(fs::read_dir).flatten().flatten() {
-                held.entry(entry.path()).or_insert_with_key(|path| open_plain(path));
+                let open = |path: &PathBuf| ready.is_none().then(|| open_plain(path))?;
+                held.entry(entry.path()).or_insert_with_key(open);
             }
             if let Some(ready) = ready.take() {
                 ready();
             }
             match PACE.iter().find(|(end, _)| started.elapsed() < *end) {
-                Some((_, pause)) => sleep(*pause),
-                None => fs::remove_file(&self.meeting_place)?,
+                Some((_, pause)) if parent_id() == parent => sleep(*pause),
+                _ => fs::remove_file(&self.meeting_place)?,
             }
         }
         let shown = io::read_to_string(&meeting)?;

@@ -20,6 +20,8 @@ const LEAST_TELLING_BYTES: usize = 6;
 pub(super) enum Numbering {
     /// One file's lines: `12<tab>text`, `12→text`, `12: text`, or text below a mark `[12]`.
     File,
+    /// The same from a command such as `cat -n`, where `[12]` is a program's output and no mark.
+    Command,
     /// `12:text` for a match and `12-text` for its context, from any number of files.
     Search,
 }
@@ -97,8 +99,9 @@ impl<'a> Listing<'a> {
         self.text.get(start(rows.start)..start(rows.end)).unwrap_or_default()
     }
 
+    /// Whether tare or the agent says there that it has left text out, which may differ each time.
     pub fn is_note(&self, row: usize) -> bool {
-        self.line(row).starts_with(NOTE_START.as_bytes())
+        [NOTE_START, "... ["].iter().any(|start| self.line(row).starts_with(start.as_bytes()))
     }
 
     /// The mark to put before a row whose number is known only by counting.
@@ -138,10 +141,10 @@ fn numbered(text: &[u8], row: ListedLine, numbering: Numbering) -> Option<Listed
     let (digits, rest) = line.split_at(line.iter().take_while(|b| b.is_ascii_digit()).count());
     let body = match (numbering, rest) {
         _ if !(1..=9).contains(&digits.len()) => return None,
-        (Numbering::File, [b'\t', body @ ..] | [b':', b' ', body @ ..]) => body,
-        (Numbering::File, _) => rest.strip_prefix("→".as_bytes())?,
         (Numbering::Search, [b':' | b'-', body @ ..]) => body,
         (Numbering::Search, _) => return None,
+        (_, [b'\t', body @ ..] | [b':', b' ', body @ ..]) => body,
+        _ => rest.strip_prefix("→".as_bytes())?,
     };
     Some(ListedLine {
         body: row.end - body.len(),

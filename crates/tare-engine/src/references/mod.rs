@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use self::index::{Index, Text};
 pub use self::listing::Digest;
-use self::listing::{Listing, Numbering};
+use self::listing::Listing;
 use self::naming::{CallName, Shown};
 use crate::call::Call;
 use crate::plan::Plan;
@@ -122,7 +122,7 @@ impl<'a> EarlierText<'a> {
             Some(digest) => Listing::digested(text, call.numbering, digest),
             None => Listing::new(text, call.numbering),
         };
-        let numbers = listing.numbers().filter(|_| call.numbering == Some(Numbering::File));
+        let numbers = listing.numbers().filter(|_| call.numbers_a_file());
         call.result = numbers.map_or(Shown::Unnumbered, |(first, last)| Shown::Lines(first, last));
         self.index.add(Text { listing, call: id.0, field: None, tag });
     }

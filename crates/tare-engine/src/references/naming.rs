@@ -68,11 +68,14 @@ impl<'a> CallName<'a> {
             || self.has_topic_of(source) && field.is_none_or(|it| WHOLE_FILE_KEYS.contains(&it))
     }
 
+    pub fn numbers_a_file(&self) -> bool {
+        matches!(self.numbering, Some(Numbering::File | Numbering::Command))
+    }
+
     /// Whether a line number is enough to find a line in its result.
     pub fn shows_one_file(&self) -> bool {
         let is_compound = |line: &str| line.contains([';', '&', '\n']);
-        self.numbering == Some(Numbering::File)
-            && !matches!(self.topic, Topic::Words(line) if is_compound(line))
+        self.numbers_a_file() && !matches!(self.topic, Topic::Words(line) if is_compound(line))
     }
 }
 
@@ -130,7 +133,7 @@ fn without_cd(line: &str) -> &str {
 fn numbering_of(line: &str) -> Option<Numbering> {
     let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
     match () {
-        () if starts(&["nl -ba ", "cat -n "]) => Some(Numbering::File),
+        () if starts(&["nl -ba ", "cat -n "]) => Some(Numbering::Command),
         () if starts(&["grep -n", "grep -rn", "rg -n"]) => Some(Numbering::Search),
         () => None,
     }

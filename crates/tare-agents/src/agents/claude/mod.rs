@@ -22,8 +22,8 @@ use crate::frame::{Framing, exit_code, starts_with_any};
 use crate::hook::{Host, ToolResult, plugin, rewritten};
 use crate::install::{Edit, Launcher, Wiring, read_settings};
 use crate::launch::{ANTHROPIC, NODE_CERTIFICATES, Proxy, Proxying, Redirection};
-use crate::switch::{Layers, OffSwitch};
 use crate::permissions::{Restriction, Surroundings, ask_if, files_under, in_json, in_lists};
+use crate::switch::{Layers, OffSwitch};
 use crate::{Agent, FixedPrompt, Home, Marks, Mode, Probe, Site};
 
 pub(super) static AGENT: Agent = Agent {
@@ -245,7 +245,10 @@ fn answer(event: &Value, host: &dyn Host) -> Option<Value> {
         "PreToolUse" => ("updatedInput", rewrite(event, host)?),
         // The plugin marks the event, and shrinks the result itself.
         "PostToolUse" if event["tare_plugin"] != true => {
-            host.note_fallback();
+            // A session that began before the plugin was installed says nothing about it.
+            if !has_prefix(host) {
+                host.note_fallback();
+            }
             ("updatedToolOutput", replace(event, host)?)
         }
         _ => return None,
@@ -268,12 +271,20 @@ fn rewrite(event: &Value, host: &dyn Host) -> Option<Value> {
 /// These stop the plugin and the hook alike.
 fn off_switch(around: &Surroundings) -> Option<OffSwitch> {
     let project = around.projects.last()?.join(".claude");
-    let own = [around.folder.join("settings.json"), project.join("settings.json"), project.join("settings.local.json")];
+    let own = [
+        around.folder.join("settings.json"),
+        project.join("settings.json"),
+        project.join("settings.local.json"),
+    ];
     let managed = MANAGED.map(|folder| Path::new(folder).join("managed-settings.json"));
     let is_set = |value: &Value| value == true;
     let all = Layers::read(own.into_iter().chain(managed.clone()), read_settings);
     all.switch("disableAllHooks", is_set, "take it out").or_else(|| {
-        Layers::read(managed, read_settings).switch("allowManagedHooksOnly", is_set, "ask your administrator")
+        Layers::read(managed, read_settings).switch(
+            "allowManagedHooksOnly",
+            is_set,
+            "ask your administrator",
+        )
     })
 }
 

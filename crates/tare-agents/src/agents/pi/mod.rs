@@ -79,12 +79,13 @@ fn wiring(site: &Site, folder: PathBuf) -> Wiring {
     let package = folder.join("extensions/tare");
     let sources =
         SOURCES.iter().map(|(name, text)| Edit::file(package.join("src").join(name), *text));
-    let manifests = [
+    let others = [
         Edit::file(package.join("binary.json"), format!("{}\n", json!({"path": site.binary}))),
         Edit::file(package.join("package.json"), include_str!("../../../assets/pi/package.json")),
+        Edit::leftover(package.join("src/full-output.ts")),
     ];
     Wiring {
-        edits: sources.chain(manifests).collect(),
+        edits: sources.chain(others).collect(),
         rtk: vec![Edit::remove_rtk_file(folder.join("extensions/rtk.ts"))],
         instructions: include_str!("../../../assets/pi/src/instructions.md"),
         probes: vec![plugin::probe(site, "pi")],

@@ -71,6 +71,8 @@ impl<'a> Installer<'a> {
         if !plan.changes.is_empty() && self.has_consent(agent, &wiring)? {
             plan.apply(&mut self.receipts)?;
             self.record_instructions(agent, &wiring);
+            // What an earlier wiring did says nothing about this one.
+            self.context.note_plugin_ran(agent, true);
             let done = if self.args.uninstall { "Taken out" } else { "Wired" };
             writeln!(out, "  {done}. Restart {} if it is running.", agent.title)?;
         }

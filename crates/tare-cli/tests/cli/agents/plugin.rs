@@ -47,17 +47,31 @@ fn read_again() -> Value {
     json!({"ask": "result", "call": turn("b"), "texts": [text], "history": [earlier, turn("b")]})
 }
 
-/// The view of a failure that was cut from the first of `outputs`, which all ran at once.
-fn watched(sandbox: &Sandbox, outputs: &[String]) -> Value {
+fn watch_request() -> Value {
+    json!({"version": 1, "ask": "watch", "session": "s", "call": {"id": "c"}})
+}
+
+/// The view of a failure that was cut from `outputs[0]`. The first `earlier` of them are there
+/// before the command starts, and the others run at once.
+fn watched(sandbox: &Sandbox, outputs: &[String], earlier: usize) -> Value {
     let tasks = format!("tmp/claude-{}/project/s/tasks", rustix::process::getuid().as_raw());
-    for (number, output) in outputs.iter().enumerate() {
-        sandbox.write(&format!("{tasks}/{number}.output"), output);
-    }
+    let write = |n: usize| sandbox.write(&format!("{tasks}/{n}.output"), &outputs[n]);
+    (0..earlier).for_each(write);
     let mut command = sandbox.tare(&["hook", "claude", "--plugin"]);
     let mut watcher = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let request = json!({"version": 1, "ask": "watch", "session": "s", "call": {"id": "c"}});
-    write!(watcher.stdin.take().unwrap(), "{request}").unwrap();
+    write!(watcher.stdin.take().unwrap(), "{}", watch_request()).unwrap();
     BufReader::new(watcher.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    (earlier..outputs.len()).for_each(write);
+    // Where there is no /proc, this waits the whole time.
+    let held = || {
+        let open =
+            fs::read_dir(format!("/proc/{}/fd", watcher.id())).into_iter().flatten().flatten();
+        let files = open.filter_map(|it| it.path().read_link().ok());
+        files.filter(|it| it.extension().is_some_and(|it| it == "output")).count()
+    };
+    for _ in (0..500).take_while(|_| held() < outputs.len() - earlier) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     fs::remove_dir_all(sandbox.path(&tasks)).unwrap();
     let reply = ask(sandbox, "claude", failure(&cut(&outputs[0])));
     assert!(watcher.wait().unwrap().success());
@@ -67,7 +81,7 @@ fn watched(sandbox: &Sandbox, outputs: &[String]) -> Value {
 #[test]
 fn a_failure_s_output_is_had_whole_after_the_agent_has_deleted_it() {
     let (sandbox, log) = (Sandbox::new(), log("the disk is full"));
-    let view = watched(&sandbox, &[log.clone(), "another command".to_owned()]);
+    let view = watched(&sandbox, &[log.clone(), "another command".to_owned()], 0);
     let view = view.as_str().unwrap();
     assert!(
         view.starts_with("Exit code 3\n") && view.contains("error: the disk is full"),
@@ -79,8 +93,60 @@ fn a_failure_s_output_is_had_whole_after_the_agent_has_deleted_it() {
 
 #[test]
 fn of_two_outputs_that_begin_alike_neither_is_taken() {
-    let view = watched(&Sandbox::new(), &[log("one"), log("two")]);
+    let view = watched(&Sandbox::new(), &[log("one"), log("two")], 0);
     assert!(!view.to_string().contains("error: "), "{view}");
+}
+
+#[test]
+fn the_log_of_an_earlier_command_is_never_taken() {
+    let view = watched(&Sandbox::new(), &[log("old")], 1);
+    assert!(!view.to_string().contains("error: "), "{view}");
+    let view = watched(&Sandbox::new(), &[log("old"), log("new")], 1);
+    assert!(view.to_string().contains("error: new"), "{view}");
+}
+
+#[test]
+fn the_watcher_ends_with_the_agent() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tmp/request", watch_request().to_string());
+    let watcher = format!("tare hook claude --plugin <{}", sandbox.path("tmp/request").display());
+    // The shell ends once the watcher is ready, and `cat` once the watcher has ended too.
+    let agent = format!("mkfifo ready; {watcher} 3>&1 >ready & read -r reply <ready");
+    sandbox.run(&format!("sh -c '{agent}' | cat")).success();
+    assert_eq!(sandbox.path("home/.local/share/tare/running").read_dir().unwrap().count(), 0);
+}
+
+/// The view of `second`, where the same call has given `first` before.
+fn after(tool: &str, input: &Value, first: &str, second: &str) -> Value {
+    let turn = |id, texts: &[&str]| json!({"id": id, "tool": tool, "input": input, "texts": texts});
+    let history = [turn("a", &[first]), turn("b", &[])];
+    let request =
+        json!({"ask": "result", "call": history[1], "texts": [second], "history": history});
+    ask(&Sandbox::new(), "claude", request)["texts"][0].take()
+}
+
+#[test]
+fn a_file_that_holds_a_reminder_s_tag_stays_as_it_is() {
+    let text = read_again()["texts"][0].take();
+    let text = text.as_str().unwrap().replace("let rate_92", "  <system-reminder>");
+    assert_eq!(after("Read", &json!({"file_path": "/a.rs"}), "", &text), Value::Null);
+}
+
+#[test]
+fn a_program_s_list_of_one_number_is_no_mark() {
+    let rows: String =
+        ('a'..='t').map(|c| format!("the row {c} of the report is final\n")).collect();
+    let [first, second] = [3, 7].map(|n| format!("     1\tprint([{n}])\n[{n}]\n{rows}"));
+    let view = after("Bash", &json!({"command": "cat -n t.py; python3 t.py"}), &first, &second);
+    let view = view.as_str().unwrap();
+    assert!(!view.contains("[26]") && !view.contains("lines 8-"), "{view}");
+}
+
+#[test]
+fn no_note_hides_that_the_agent_has_cut_an_output() {
+    let text = cut(&(1..4000).map(|n| format!("let rate_{n} = {n};\n")).collect::<String>());
+    let view = after("Bash", &json!({"command": "cat a.rs"}), &text, &text);
+    assert!(view.as_str().unwrap().contains("[20000 characters truncated]"), "{view}");
 }
 
 #[test]
