@@ -54,7 +54,7 @@ impl Drafter {
     pub fn new(command: &CommandLine, handle: &str, settings: &Settings) -> Self {
         let plan = Plan::new(command, settings);
         Self {
-            renderer: Renderer::new(handle, plan.is_the_user_s()),
+            renderer: Renderer::new(handle, plan.has_custom_filters()),
             plan,
             report: Report::default(),
             settings: settings.clone(),
@@ -145,7 +145,8 @@ impl Drafter {
         if has_failed {
             guard::keep_last_line(lines);
         }
-        let checks = guard::Checks { has_failed, forbids_cut_errors: !self.plan.is_the_user_s() };
+        let checks =
+            guard::Checks { has_failed, forbids_cut_errors: !self.plan.has_custom_filters() };
         let mut refusals = Vec::new();
         for _ in 0..GUARD_ROUNDS {
             let mut renderer = self.renderer.clone();

@@ -85,7 +85,7 @@ impl Plan {
     }
 
     /// Whether the user has a filter or a pipeline for it, whose cuts are theirs to judge.
-    pub fn is_the_user_s(&self) -> bool {
+    pub fn has_custom_filters(&self) -> bool {
         !self.filters.is_empty() || self.stages.is_some()
     }
 

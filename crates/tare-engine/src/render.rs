@@ -5,7 +5,9 @@ mod reference;
 
 use std::fmt::Write;
 
-pub(crate) use self::fitting::{ELLIPSIS, ErrorsLeftOut, FoldedFailures, Gap, alike_note};
+pub(crate) use self::fitting::{
+    ELLIPSIS, ErrorsLeftOut, FoldedFailures, FoldedTest, Gap, alike_note,
+};
 pub(crate) use self::reference::{Place, Reference, Source, Subject, read_note, reference_note};
 use crate::block::{Draft, Level, Mark};
 use crate::line::{Fate, Line, Note, Reason};
@@ -42,18 +44,18 @@ pub(crate) struct Renderer {
     /// What the cuts of earlier pieces would have spared. A slow run brings them a few at a time.
     forgone_tokens: usize,
     /// The user's own filters make the cuts, and these stand if they pay for their notes.
-    is_the_user_s: bool,
+    has_custom_filters: bool,
 }
 
 impl Renderer {
-    pub fn new(handle: &str, is_the_user_s: bool) -> Self {
+    pub fn new(handle: &str, has_custom_filters: bool) -> Self {
         Self {
             handle: handle.to_owned(),
             owed: Vec::new(),
             has_given_handle: false,
             has_paid: false,
             forgone_tokens: 0,
-            is_the_user_s,
+            has_custom_filters,
         }
     }
 
@@ -158,7 +160,7 @@ impl Renderer {
         let (tallies, members) = tally_cuts(lines);
         let gains: Vec<usize> = tallies.iter().map(|(_, tally)| tally.gain()).collect();
         let gain: usize = gains.iter().sum();
-        let least = if self.is_the_user_s { 0 } else { LEAST_SPARED_TOKENS };
+        let least = if self.has_custom_filters { 0 } else { LEAST_SPARED_TOKENS };
         self.has_paid |= self.has_given_handle || self.forgone_tokens + gain >= least;
         self.forgone_tokens += gain;
         let is_shared = self.has_given_handle || gain > 2 * HANDLE_TOKENS;

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use self::failure::{Failure, ends_report};
 use crate::block::Mark;
 use crate::line::{Fate, Line, Reason};
-use crate::render::{FoldedFailures, LEAST_SPARED_TOKENS};
+use crate::render::{FoldedFailures, FoldedTest, LEAST_SPARED_TOKENS};
 use crate::shapes::failures;
 use crate::shapes::test_run::{PASSING_TESTS, SKIPPED_TESTS};
 use crate::signal;
@@ -52,11 +52,9 @@ pub(crate) struct Folding {
     has_ended_a_run: bool,
     section: Option<u64>,
     groups: Vec<FoldedFailures>,
-    members: Vec<Member>,
+    /// Each folded failure's group and test.
+    members: Vec<(usize, FoldedTest)>,
 }
-
-/// A folded failure's group, place and name.
-type Member = (usize, Option<(String, String)>, String);
 
 impl Causes {
     /// Marks the failures in `lines`, and cuts those with a known cause where that pays.
@@ -82,7 +80,7 @@ impl Causes {
             {
                 cut(failure, &SAME_CAUSE);
                 let place = failure.test_place.map(|at| (at.path.to_owned(), at.line.to_owned()));
-                folding.members.push((group, place, failure.report.name.to_owned()));
+                folding.members.push((group, (place, failure.report.name.to_owned())));
                 folded.extend(failure.test_place.map(|at| (at.path, failure.report.name)));
             } else {
                 failure.mark_as_shown();
@@ -120,7 +118,7 @@ impl Causes {
         self.known.extend(folding.known);
         self.open.extend(folding.open);
         self.groups.extend(folding.groups);
-        for (group, place, name) in folding.members {
+        for (group, (place, name)) in folding.members {
             let group = &mut self.groups[group];
             group.handle = group.handle.take().or_else(|| handle.take());
             group.count += 1;
@@ -160,8 +158,8 @@ impl Folding {
     /// Text that costs about as much as the notes will, for the guard.
     pub fn note_estimate(&self) -> String {
         let mut groups = FxHashMap::<usize, FoldedFailures>::default();
-        for (group, place, name) in &self.members {
-            groups.entry(*group).or_default().tests.push((place.clone(), name.clone()));
+        for (group, test) in &self.members {
+            groups.entry(*group).or_default().tests.push(test.clone());
         }
         let quotes = self.groups.iter().filter_map(|group| group.earlier_error.clone());
         let notes = groups.into_values().map(|mut group| {

@@ -49,12 +49,15 @@ pub(crate) fn alike_note(count: u64) -> String {
     format!("{NOTE_START}and {count} more like it, cut]\n")
 }
 
+/// A test's path and line, if its report gives them, and its name.
+pub(crate) type FoldedTest = (Option<(String, String)>, String);
+
 /// Failed tests whose reports are cut, because another report shows their cause.
 #[derive(Default)]
 pub(crate) struct FoldedFailures {
     pub count: usize,
-    /// The path and line, and the name, of the first of them.
-    pub tests: Vec<(Option<(String, String)>, String)>,
+    /// The first of them, as many as are remembered.
+    pub tests: Vec<FoldedTest>,
     /// Their error, if the report that shows it is not directly above the note.
     pub earlier_error: Option<String>,
     pub handle: Option<String>,
