@@ -141,12 +141,9 @@ impl Agent {
         self.failure_cap.filter(|_| has_failed).or(preview).unwrap_or(self.cap)
     }
 
-    /// The most that a view of that output may take.
-    ///
-    /// A preview is too short to hold a view, and a view as long as the cap would cost many times
-    /// what the model reads without tare. So a view then gets a third of the cap.
+    /// The most that a view of that output may take, which is what the model reads without tare.
     pub fn view_cap(&self, output_bytes: u64, exit_code: Option<i32>) -> usize {
-        self.shown_bytes(output_bytes, exit_code).max(self.cap / 3)
+        self.shown_bytes(output_bytes, exit_code)
     }
 
     /// How the model reads the output of `line`, which the agent has given its shell. `None` if a

@@ -49,7 +49,9 @@ impl Core {
     fn engine(&self, command: &CommandLine, stream: usize, handle: Option<String>) -> Engine {
         let lossless = self.settings.lossless || handle.is_none();
         let settings = Settings { is_stderr: stream == 1, lossless, ..self.settings.clone() };
-        Engine::new(command, &handle.unwrap_or_default(), &settings)
+        let mut engine = Engine::new(command, &handle.unwrap_or_default(), &settings);
+        engine.expect_failure_cap(self.view_cap(0, Some(1)));
+        engine
     }
 }
 
