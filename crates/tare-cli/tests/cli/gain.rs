@@ -70,7 +70,7 @@ fn used() -> Sandbox {
 fn past_its_cap_claude_code_would_have_shown_only_a_preview() {
     let sandbox = Sandbox::new();
     let view = sandbox.run("CLAUDECODE=1 tare seq 20000").success();
-    assert!((5_000..=10_000).contains(&view.len()), "{}", view.len());
+    assert!((1_000..=2_000).contains(&view.len()), "{}", view.len());
     let saved = gain_json(&sandbox, "--project")["summary"]["saved_bytes"].clone();
     assert_eq!(saved, 2_000 - i64::try_from(view.len()).unwrap());
 }
