@@ -109,7 +109,8 @@ fn an_agent_is_wired_and_unwired() -> Result<(), Error> {
     Plan::install(&wiring, &receipts, false)?.apply(&mut receipts)?;
     assert!(Plan::is_installed(&wiring)? && pi.home.locate(&site.home, site.var).is_dir());
     Plan::uninstall(&[wiring], &receipts)?.apply(&mut receipts)?;
-    assert!(matches!(pi.installed(&site)?, None::<(Site, Wiring)>));
+    let installed: Option<(Site, Wiring)> = pi.installed(&site)?;
+    assert!(installed.is_none());
     Ok(())
 }
 

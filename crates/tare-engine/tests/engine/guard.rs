@@ -90,7 +90,8 @@ fn a_filter_that_panics_is_stopped() {
 
 #[test]
 fn a_failure_must_show_a_reason() {
-    let (cut, drop): (fn(Line), fn(Line)) = (|line| line.cut(&STEPS), |line| line.noise());
+    let cut: fn(Line) = |line| line.cut(&STEPS);
+    let drop: fn(Line) = |line| line.noise();
     let all_but_done =
         |line: Line| if line.text() == "done" { line.keep() } else { line.cut(&STEPS) };
     for (ending, mark) in [

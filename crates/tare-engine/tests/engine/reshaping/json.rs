@@ -47,7 +47,7 @@ fn expand(view: &str) -> Value {
     let mut fields = Vec::new();
     while !pattern.is_empty() {
         let key = take_value(&mut pattern).as_str().unwrap().to_owned();
-        let rest = pattern.strip_prefix('…').inspect(|rest| pattern = &rest[1..]);
+        let rest = pattern.strip_prefix('…').inspect(|rest| pattern = rest.split_at(1).1);
         fields.push((key, rest.is_none().then(|| take_value(&mut pattern))));
     }
     let record = |mut row: &str| {

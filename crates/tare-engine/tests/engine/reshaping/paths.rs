@@ -30,7 +30,10 @@ impl Folders {
         let indent = line.len() - line.trim_start_matches(' ').len();
         self.0.retain(|(outer, _)| *outer < indent);
         let depth = self.0.last().map_or(0, |(outer, _)| outer + 2);
-        (self.0.last().map(|it| it.1.clone()).unwrap_or_default(), &line[depth.min(indent)..])
+        (
+            self.0.last().map(|it| it.1.clone()).unwrap_or_default(),
+            line.split_at(depth.min(indent)).1,
+        )
     }
 
     pub fn enter(&mut self, path: String) {
@@ -52,7 +55,9 @@ fn expand(view: &str, is_as_printed: impl Fn(&str) -> bool) -> BTreeSet<String> 
             let word = take_word(&mut rest, " ");
             let opened = match rest.strip_prefix(':') {
                 Some(after) => Some((word.as_str(), after)),
-                None if !is_quoted && word.ends_with("/:") => Some((&word[..word.len() - 1], rest)),
+                None if !is_quoted && word.ends_with("/:") => {
+                    Some((word.trim_end_matches(':'), rest))
+                }
                 None => None,
             };
             if let Some((inner, after)) = opened {
@@ -73,7 +78,7 @@ fn listed(paths: &BTreeSet<String>, row: impl Fn(usize, &str) -> String) -> Stri
 
 /// A line with a message's colon is left as it was.
 fn has_a_colon(line: &str) -> bool {
-    let is_folder = |at: usize| line[..at].ends_with('/') || line[..at].ends_with("/\"");
+    let is_folder = |at: usize| ["/", "/\""].iter().any(|end| line.split_at(at).0.ends_with(end));
     let mut colons = line.match_indices(':').map(|(at, _)| at);
     let first = colons.find(|&at| matches!(line.as_bytes().get(at + 1), None | Some(b' ')));
     first.is_some_and(|at| !is_folder(at))
