@@ -219,8 +219,11 @@ impl Context {
         self.config.get_or_init(|| {
             let Ok(folder) = self.config_dir() else { return Config::default() };
             let config = Config::load(&folder.join("config.toml")).unwrap_or_else(|error| {
-                log::warn!("{error:#}; using the defaults");
-                Config::default()
+                // The file may be one that forbids saving.
+                log::warn!("{error:#}; using the defaults, and saving no output");
+                let mut config = Config::default();
+                config.saving.is_off = true;
+                config
             });
             if let Some(mistake) = config.mistakes().next() {
                 log::warn!("{mistake}; ignoring this setting");

@@ -53,9 +53,18 @@ impl Plan {
             };
             wiring.edits.iter().filter(is_reachable).filter(is_free).chain(replaced)
         });
-        let mut plan = Self::of(edits, |path, edits, before| {
-            Ok((original(edits, before, receipts.of(path))?, None))
-        })?;
+        // A team's set-up comes with a clone and no receipt. Its other files show whose the entries are.
+        let is_cloned = |wiring: &Wiring| {
+            wiring.edits.iter().all(|edit| receipts.of(&edit.path).is_none())
+                && Self::is_installed(wiring).unwrap_or(false)
+        };
+        let cloned =
+            Vec::from_iter(wirings.iter().filter(|it| is_cloned(it)).flat_map(|it| &it.edits));
+        let mut plan =
+            Self::of(edits, |path, edits, before| match cloned.iter().any(|it| it.path == path) {
+                true => Ok((undone(edits, before)?, None)),
+                false => Ok((original(edits, before, receipts.of(path))?, None)),
+            })?;
         plan.changes.reverse();
         Ok(plan)
     }

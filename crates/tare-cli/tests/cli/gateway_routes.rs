@@ -57,6 +57,11 @@ fn codexs_own_base_url_is_the_upstream_wherever_it_is_set() {
         assert_eq!(upstream(&profile, "", &format!("codex {flag}")), own, "{flag}");
     }
     assert_eq!(upstream(&[("moved/config.toml", COMPANY)], "CODEX_HOME=../moved", "codex"), own);
+    let key = (CHATGPT_LOGIN.0, r#"{"OPENAI_API_KEY": "dummy"}"#);
+    assert_eq!(
+        upstream(&[("home/.codex/.env", &format!("OPENAI_BASE_URL={own}")), key], "", "codex"),
+        own
+    );
     let cloned = [("project/.codex/config.toml", COMPANY), CHATGPT_LOGIN];
     assert!(upstream(&cloned, "", "codex").contains("chatgpt.com"));
 }
@@ -136,8 +141,10 @@ fn a_companys_managed_settings_are_bypassed_only_with_the_flag() {
     for file in
         [(cache, r#"{"permissions": {"deny": ["WebFetch"]}}"#), ("home/.claude.json", login)]
     {
-        let refused = run(&[file], &format!("{TO_A_MOCK} -- claude"));
-        assert_refused(&refused, "add --bypass-managed-settings");
+        for start in ["-- claude", "--url-in ANTHROPIC_BASE_URL -- claude", "-- env A=1 claude"] {
+            let refused = run(&[file], &format!("{TO_A_MOCK} {start}"));
+            assert_refused(&refused, "add --bypass-managed-settings");
+        }
         let agreed = run(&[file], &format!("{TO_A_MOCK} --bypass-managed-settings -- claude"));
         assert_eq!(agreed.status.code(), Some(3));
     }

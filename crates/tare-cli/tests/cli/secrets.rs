@@ -242,11 +242,13 @@ fn the_settings_keep_output_out_of_the_store_and_it_is_then_shown_whole() {
         "save_output = 'no'",
         "never_save = 'flood'",
         "save_output = false\nlossless = = true",
+        "save_output = false # caf~",
     ];
     for setting in settings {
         let sandbox = Sandbox::new();
         install_flood(&sandbox);
-        sandbox.write("home/.config/tare/config.toml", setting);
+        let latin_1 = Vec::from_iter(setting.bytes().map(|it| if it == b'~' { 0xe9 } else { it }));
+        sandbox.write("home/.config/tare/config.toml", latin_1);
         let raw = sandbox.run("flood red 1200").success();
         for line in ["tare flood red 1200", "tare sh -c 'cd . && flood red 1200'"] {
             assert!(sandbox.run(line).stdout == raw, "{setting}: {line}");

@@ -40,6 +40,17 @@ fn status_finds_it_and_only_its_own_uninstall_takes_it_out() {
 }
 
 #[test]
+fn a_teammate_can_take_it_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SETTINGS, "{\"model\": \"opus\"}");
+    sandbox
+        .run("tare init --team && XDG_DATA_HOME=$HOME/other tare init --team --uninstall")
+        .success();
+    let settings = fs::read_to_string(sandbox.path(SETTINGS)).unwrap();
+    assert!(settings.contains("opus") && !settings.contains("tare"), "{settings}");
+}
+
+#[test]
 fn it_writes_nothing_for_another_agent_or_in_the_home_folder() {
     let sandbox = Sandbox::new();
     for line in ["tare init --team --agent codex", "cd && tare init --team"] {

@@ -94,6 +94,7 @@ mod tests {
             "env 'STRIPE_KEY=@@' make",
             "deploy --token @@ --api-key=@@ --password '@@' --now",
             "java -Dapp.db.password=@@ -jar app.jar",
+            "curl -sSu me:@@ x; curl -ume:@@ y; deploy --pass @@",
             "mysql -uroot -p@@ shop",
             "sshpass -p @@ ssh -p 22 host",
             "cd app && docker login -u me -p @@ registry.example",
@@ -103,6 +104,10 @@ mod tests {
         for line in lines {
             assert_eq!(mask(&line.replace("@@", "hunter2é")), line.replace("@@", MASK));
         }
+        assert_eq!(
+            mask("curl -b 'id=7' --password '$ecret' x"),
+            "curl -b '***' --password '***' x"
+        );
         assert_eq!(mask(r#"login --password 'a b'"'"'c d' x"#), "login --password '***' x");
     }
 
@@ -135,6 +140,10 @@ mod tests {
         let secret = [
             "HOME=/root\r\nPGPASSWORD=hunter\r\n",
             "password: hunter2pw\n",
+            "DB_PASSWORD_PROD=hunter2pw\n",
+            "API_KEY_2=hunter2pw\n",
+            "{\"token\": \"hunter2pw\"}\n",
+            "STRIPE_KEY: hunter2pw\n",
             "< set-cookie: sid=91b3d5f7; Path=/\n",
             "root 12 server --token 91b3d5f7\n",
             "origin\thttps://me:pw@git.example/a.git (fetch)\n",
@@ -145,6 +154,7 @@ mod tests {
         secret.into_iter().for_each(|text| assert!(are_in(text.as_bytes()), "{text}"));
         let plain = [
             "PWD=/src/app\nOLDPWD=/src\nAPI_TOKEN=\nSSH_KEY=/home/dev/.ssh/id\nMAX_TOKENS=4096\n",
+            "TOKEN_LIMIT=4096\nSSH_AUTH_SOCK=/tmp/ssh-1/agent.22\n",
             "let token = lexer.next_token();\nconnect(password=password)\npassword: String,\n",
             "  --password PASSWORD  the password to use\n  --token=<TOKEN>\n",
             "test auth::rejects_an_expired_token ... ok\n",

@@ -40,8 +40,8 @@ const PASSWORD_FLAGS: [(&str, &str); 10] = [
     ("sqlcmd", "-P"),
     ("sshpass", "-p"),
 ];
-/// curl's flags that take `user:password`.
-const LOGIN_FLAGS: [&str; 4] = ["-u", "-U", "--user", "--proxy-user"];
+/// curl's long flags that take `user:password`.
+const LOGIN_FLAGS: [&str; 2] = ["--user", "--proxy-user"];
 /// No more of a value is read to judge it, which keeps the time linear in the text.
 const JUDGED_BYTES: usize = 256;
 
@@ -60,6 +60,14 @@ pub(super) fn is_secret(name: &[u8]) -> bool {
     let has_word = |start: &[u8]| matches!(start, [.., b'_'] | [.., b'0'..=b'z', b'-']);
     ENDINGS.iter().any(|it| before(it).is_some())
         || LAST_WORDS.iter().filter_map(before).any(has_word)
+        || name == b"--pass"
+}
+
+/// Whether a variable's name goes on after a secret's, as `DB_PASSWORD_PROD` and `API_KEY_2` do.
+fn has_secret_within(name: &[u8]) -> bool {
+    name.len() <= JUDGED_BYTES
+        && !name.iter().any(u8::is_ascii_lowercase)
+        && memchr::memchr_iter(b'_', name).any(|end| is_secret(&name[..end]))
 }
 
 /// Where the secrets in `text` are, in order.
@@ -110,7 +118,7 @@ impl Scanner<'_> {
                 memchr::memmem::find(rest, b"PRIVATE KEY").map_or(rest.len(), |it| it + word.len());
             return Some(place.end..place.end + end);
         }
-        if is_secret(word) {
+        if is_secret(word) || rest.starts_with(b"=") && has_secret_within(word) {
             return self.value_of(place);
         }
         (self.source == Source::Command).then(|| self.after_flag(place)).flatten()
@@ -132,9 +140,18 @@ impl Scanner<'_> {
             let start = self.end_of_run(place.start + flag.len(), |byte| byte == b' ');
             return self.word_at(start, None).filter(|_| self.text.get(start) != Some(&b'-'));
         }
-        if self.is_curl && LOGIN_FLAGS.iter().any(|flag| flag.as_bytes() == word) {
-            let login =
-                self.word_at(self.end_of_run(place.end, |it| it == b' ' || it == b'='), None)?;
+        // Short flags come in clusters, as in `-sSu`, and may be joined to their value.
+        let is_short = matches!(word, [b'-', b'a'..=b'z' | b'A'..=b'Z', ..]);
+        let value = || self.end_of_run(place.end, |it| it == b' ' || it == b'=');
+        if self.is_curl && is_short && word.ends_with(b"b") {
+            return self.word_at(value(), None).filter(|it| self.text[it.clone()].contains(&b'='));
+        }
+        let is_joined = word.starts_with(b"-u") && self.text.get(place.end) == Some(&b':');
+        let is_login = is_joined
+            || is_short && matches!(word, [.., b'u' | b'U'])
+            || LOGIN_FLAGS.iter().any(|flag| flag.as_bytes() == word);
+        if self.is_curl && is_login {
+            let login = self.word_at(if is_joined { place.start } else { value() }, None)?;
             self.at = login.end;
             let start = login.start + memchr::memchr(b':', &self.text[login.clone()])? + 1;
             return self.is_literal(start).then_some(start..login.end);
@@ -166,10 +183,9 @@ impl Scanner<'_> {
         let is_variable = !name.iter().any(u8::is_ascii_lowercase);
         let is_given = match self.text.get(name_end..)? {
             [b'=', b'=' | b' ', ..] | [b':', b':', ..] => false,
+            [b'=', ..] if !is_secret(name) => looks_made_up(),
             [b'=', ..] => is_command || is_variable || name[0] == b'-' && looks_made_up(),
-            [b':', ..] => {
-                is_command || name.to_ascii_lowercase().ends_with(b"cookie") && looks_made_up()
-            }
+            [b':', ..] => is_command || looks_made_up(),
             [b' ', ..] if name_end > place.end || self.text.get(start) == Some(&b'-') => false,
             [b' ', ..] if is_command => name[0] == b'-' || looks_made_up(),
             // A listing of processes, or a `.netrc`.
@@ -179,7 +195,7 @@ impl Scanner<'_> {
         let value = is_given.then(|| self.word_at(start, open_quote))??;
         // As in `Bearer $TOKEN`.
         let last_word = memchr::memrchr(b' ', &self.text[value.clone()]).map_or(0, |it| it + 1);
-        (self.text.get(value.start + last_word) != Some(&b'$')).then_some(value)
+        (!self.is_expanded(value.start + last_word)).then_some(value)
     }
 
     /// The shell word or the string at `start`, without its quotes, unless it only names a value.
@@ -209,8 +225,13 @@ impl Scanner<'_> {
 
     /// Not a variable, a substitution, a placeholder, a path or a mask.
     fn is_literal(&self, start: usize) -> bool {
-        let elsewhere: &[u8] = if self.source == Source::Command { b"$`" } else { b"$`<{*/~" };
-        self.text.get(start).is_some_and(|byte| !elsewhere.contains(byte))
+        let elsewhere: &[u8] = if self.source == Source::Command { b"`" } else { b"`<{*/~" };
+        self.text.get(start).is_some_and(|it| !elsewhere.contains(it)) && !self.is_expanded(start)
+    }
+
+    /// Whether a `$` stands at `start`, and not straight after a single quote.
+    fn is_expanded(&self, start: usize) -> bool {
+        self.text.get(start) == Some(&b'$') && !self.text[..start].ends_with(b"'")
     }
 
     /// Where the run of such bytes from `start` ends.

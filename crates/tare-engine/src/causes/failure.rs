@@ -34,6 +34,17 @@ const LIBRARIES: &[&str] = &[
     "vendor/",
 ];
 
+/// These stand between the traces of an error and of the one that it wraps.
+const CHAIN_LINKS: &[&str] =
+    &["Caused by", "During handling of the above exception", "The above exception was", "[cause]"];
+
+struct Frame<'a> {
+    line: Line<'a>,
+    place: Place<'a>,
+    /// Which trace of a chain of errors it is in.
+    trace: usize,
+}
+
 pub(super) struct Failure<'l, 'a> {
     pub report: Report<'a>,
     /// The title, and all that stands under it.
@@ -63,13 +74,15 @@ impl<'l, 'a> Failure<'l, 'a> {
         }
         let is_error = |line: &&Line| signal::is_error(line.text());
         let error = messages.iter().find(is_error).or(messages.first())?.text();
-        let mut own = frames.iter().filter(|(line, _)| !is_library(line.text()));
-        let origin = own.next().or(frames.first());
-        let outermost = own.next_back().or(origin);
+        let traces = || frames.chunk_by(|a, b| a.trace == b.trace);
+        let origins: Vec<&Frame> =
+            traces().filter_map(|trace| trace.iter().find(is_own).or(trace.first())).collect();
+        let origin = origins.first().copied();
+        let outermost = traces().next().and_then(|trace| trace.iter().rfind(is_own)).or(origin);
 
         let mut hash = FxHasher::default();
-        messages.iter().for_each(|line| signal::hash_error(line.text().as_bytes(), &mut hash));
-        origin.map(|(_, place)| place).hash(&mut hash);
+        messages.iter().for_each(|line| signal::hash_message(line.text().as_bytes(), &mut hash));
+        origins.iter().for_each(|frame| frame.place.hash(&mut hash));
         let mut family = FxHasher::default();
         signal::hash_family(error.as_bytes(), &mut family);
 
@@ -83,9 +96,12 @@ impl<'l, 'a> Failure<'l, 'a> {
             cause: hash.finish(),
             family: family.finish(),
             error: error.trim_ascii(),
-            origin: origin.map(|(_, place)| *place),
-            test_place: outermost.map(|(_, place)| *place).or_else(in_messages),
-            essentials: essentials.chain(origin.map(|(line, _)| *line)).chain(naming).collect(),
+            origin: origin.map(|frame| frame.place),
+            test_place: outermost.map(|frame| frame.place).or_else(in_messages),
+            essentials: essentials
+                .chain(origins.iter().map(|frame| frame.line))
+                .chain(naming)
+                .collect(),
         })
     }
 
@@ -107,26 +123,29 @@ impl<'l, 'a> Failure<'l, 'a> {
     }
 }
 
-/// A report's messages, and its frames with their places.
-fn read_parts<'a>(
-    lines: &[Line<'a>],
-    report: Report,
-) -> (Vec<Line<'a>>, Vec<(Line<'a>, Place<'a>)>) {
+/// A report's messages, and its frames.
+fn read_parts<'a>(lines: &[Line<'a>], report: Report) -> (Vec<Line<'a>>, Vec<Frame<'a>>) {
     let Report { format, .. } = report;
     let title = match naming_line(lines, report) {
         Some(at) if format.order == Order::NameLast => at..=at,
         at => 0..=at.unwrap_or(0),
     };
     let (mut messages, mut frames) = (Vec::<Line>::new(), Vec::new());
+    let mut trace = 0;
     for (at, &line) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
         let text = line.text();
+        trace += usize::from(CHAIN_LINKS.iter().any(|link| text.trim_ascii().starts_with(link)));
         let is_detail = |part| part == Part::Detail || line.marks().any(|it| it.1 == Mark::Quoted);
         match (format.part)(text) {
             Part::Frame if format.order == Order::PlaceFirst || !signal::is_error_report(text) => {
                 if frames.is_empty() && format.order == Order::PlaceFirst {
                     messages.retain(|printed| signal::is_error_report(printed.text()));
                 }
-                frames.extend(signal::places(text).next().map(|place| (line, place)));
+                frames.extend(signal::places(text).next().map(|place| Frame {
+                    line,
+                    place,
+                    trace,
+                }));
             }
             _ if title.contains(&at) || line.is_removed() => {}
             part if is_detail(part) && !signal::is_error_report(text) => {}
@@ -152,6 +171,6 @@ pub(super) fn ends_report(line: Line) -> bool {
             .any(|(_, mark)| matches!(mark, Mark::End(at) | Mark::Heading(at) if at <= Level::Item))
 }
 
-fn is_library(frame: &str) -> bool {
-    LIBRARIES.iter().any(|library| frame.contains(library))
+fn is_own(frame: &&Frame) -> bool {
+    !LIBRARIES.iter().any(|library| frame.line.text().contains(library))
 }

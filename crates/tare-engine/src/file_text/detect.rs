@@ -74,6 +74,10 @@ fn is_given_a_document(stage: &Invocation) -> bool {
 fn has_reading_script(interpreter: &Invocation, line: &str) -> bool {
     let is_typed = interpreter.has_flag(&["-c", "-e", "-p", "-r", "--eval", "--print"])
         || interpreter.operands().all(|operand| operand == "eval");
-    let writes = || line.matches("write").count() > line.matches("stdout.write").count();
+    let count = |calls: &[&str]| calls.iter().map(|it| line.matches(it).count()).sum::<usize>();
+    let writes = || {
+        count(&[".write(", ".write_text(", ".write_bytes(", ".writelines(", "writeFile"])
+            > count(&["stdout.write(", "stdout.buffer.write(", "stdout.writelines("])
+    };
     is_typed && READING_CALLS.iter().any(|call| line.contains(call)) && !writes()
 }

@@ -122,7 +122,9 @@ fn read(row: usize, line: &[u8], outline: &Outline, last: Option<&Finding>) -> O
     // The same words under another job, service or file are another error.
     let outermost =
         outline.owners(row).filter(|&at| outline.rows[at].kind == Kind::Landmark).last();
-    signal::hash_error(outermost.map_or(&[], |at| outline.bytes(at)), &mut identity);
+    for owner in outline.owners(row).filter(|&at| kind == Kind::Plain || Some(at) == outermost) {
+        signal::hash_error(outline.bytes(owner), &mut identity);
+    }
     Some(Finding {
         row,
         severity,

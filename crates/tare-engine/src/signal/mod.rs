@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memchr3_iter;
 
-pub(crate) use self::identity::{hash_error, hash_family};
+pub(crate) use self::identity::{hash_error, hash_family, hash_message};
 pub(crate) use self::severity::{Severity, alarms, is_totals, severity};
 
 const ERROR_MARKS: [&str; 16] = [

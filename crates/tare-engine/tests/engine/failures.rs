@@ -152,6 +152,32 @@ fn one_error_from_two_places_is_two_causes() {
 }
 
 #[test]
+fn errors_that_one_line_wraps_keep_their_own_origins() {
+    let chained = |(n, report): (usize, &String)| {
+        let cause = format!(
+            "Traceback (most recent call last):\n  File \"shop/tax.py\", line {}, in rate\nKeyError: 'id'\n\n\
+             The above exception was the direct cause of the following exception:\n\nTraceback",
+            50 + n % 2
+        );
+        report.replace("Traceback", &cause)
+    };
+    let raw: String = RUNNERS[2].reports(20).iter().enumerate().map(chained).collect();
+    let view = fitted(RUNNERS[2].command, &(raw + RUNNERS[2].end), 1, 10_000);
+    for fact in ["cut 9 more failures", "cut 8 more failures", "103 case_3_adds"] {
+        assert!(view.contains(fact), "{fact}: {view}");
+    }
+}
+
+#[test]
+fn one_error_under_each_of_three_headings_is_shown_under_each() {
+    let rows = |word| (0..1500).map(|n| format!("  {word} {n} done\n")).collect::<String>();
+    let part =
+        |it| format!("Deploying {it}:\n{}  error: disk full\n{}", rows("thing"), rows("row"));
+    let view = fitted("./deploy.sh", &["api", "web", "db"].map(part).concat(), 1, 10_000);
+    assert_eq!(view.matches("error: disk full").count(), 3, "{view}");
+}
+
+#[test]
 fn a_second_run_s_failures_are_named_in_that_run() {
     let run = RUNNERS[0].output(20);
     let view = fitted("./twice.sh", &format!("{run}{}", run.replace("case_", "again_")), 1, 10_000);

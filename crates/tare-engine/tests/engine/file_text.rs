@@ -54,6 +54,8 @@ fn every_way_of_reading_leaves_the_text() {
         "while IFS= read -r l; do echo \"$l\"; done < a",
         "cat a | while read l; do echo \"$l\"; done",
         "python3 -c \"print(open('a').read())\"",
+        "python3 -c \"print(open('writer.py').read())\"",
+        "python3 -c \"sys.stdout.buffer.write(open('a', 'rb').read())\"",
         "python3 - <<END\nimport sys\nsys.stdout.write(open('a').read())\nEND",
         "node -e \"console.log(require('fs').readFileSync('a', 'utf8'))\"",
         "cat a 'unclosed",

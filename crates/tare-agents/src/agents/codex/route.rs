@@ -27,13 +27,19 @@ fn redirect_in(key: &str, proxy: &Proxy) -> Redirection {
 }
 
 pub(super) fn find(launch: &Launch) -> Route {
+    let variables = dotenv(&launch.folder.join(".env"));
+    let var = |name: &str| {
+        let set = variables.iter().rfind(|it| it.name == name && !it.value.is_empty());
+        set.map(|it| it.value.clone()).or_else(|| (launch.var)(name))
+    };
+    let (folder, args) = (launch.folder.clone(), launch.args.clone());
     let mut route = match Settings::read(launch) {
-        Ok(settings) => by_provider(launch, &settings),
+        Ok(settings) => by_provider(&Launch { folder, args, var: &var, ..*launch }, &settings),
         Err(cause) => Route::to(Destination::Unclear(cause)),
     };
     // The last of these flags wins, and those after a subcommand replace those before it.
     route.flags_at = launch.values(&CONFIG_FLAGS).pop().map_or(0, |(_, end)| end);
-    route.variables = dotenv(&launch.folder.join(".env"));
+    route.variables = variables;
     route
 }
 

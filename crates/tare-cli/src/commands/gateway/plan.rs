@@ -32,16 +32,24 @@ impl<'a> Plan<'a> {
     pub fn new(args: &'a Args, context: &'a Context) -> anyhow::Result<Self> {
         let var: Box<Lookup> = Box::new(|name| context.text_var(name));
         let program = args.agent.first().map(Path::new);
-        let known = program.filter(|_| args.url_in.is_none()).and_then(known);
-        let in_variable = args.url_in.as_ref().and_then(|it| Some((var(it)?, it.clone())));
-        let route = match (known, in_variable) {
-            (Some((agent, proxying)), _) => {
+        // A launcher such as `env` or `nice` may stand before the agent.
+        let found = args.agent.iter().enumerate().find_map(|(at, it)| Some((at, known(it)?)));
+        let mut route = match found {
+            Some((at, (agent, proxying))) => {
                 let folders = (&*etcetera::home_dir()?, &*std::env::current_dir()?);
-                (proxying.route)(&Launch::new(&agent.home, folders, &args.agent[1..], &*var))
+                (proxying.route)(&Launch::new(&agent.home, folders, &args.agent[at + 1..], &*var))
             }
-            (None, Some((url, variable))) => Route::to(Destination::Usual(url, variable)),
-            (None, None) => Route::to(Destination::Unclear("nothing says which it is".into())),
+            None => Route::to(Destination::Unclear(String::new())),
         };
+        let known = found.filter(|(at, _)| *at == 0 && args.url_in.is_none()).map(|(_, it)| it);
+        if known.is_none() {
+            let in_variable = args.url_in.as_ref().and_then(|it| Some((var(it)?, it.clone())));
+            route.flags_at = 0;
+            route.destination = match in_variable {
+                Some((url, variable)) => Destination::Usual(url, variable),
+                None => Destination::Unclear("nothing says which it is".into()),
+            };
+        }
         // Parsed here, since clap would repeat a URL that holds a password.
         let given = args.upstream.as_deref().map(str::parse).transpose()?;
         let (upstream, reason, mut is_base_url) = match (given, &route.destination) {
@@ -146,8 +154,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn known(program: &Path) -> Option<(&'static Agent, &'static Proxying)> {
-    let name = program.file_name()?;
+fn known(program: &OsString) -> Option<(&'static Agent, &'static Proxying)> {
+    let name = Path::new(program).file_name()?;
     let agent = tare_agents::all().iter().find(|agent| name == agent.program)?;
     Some((agent, agent.proxying.as_ref()?))
 }
