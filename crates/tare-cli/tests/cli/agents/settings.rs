@@ -313,3 +313,25 @@ fn a_start_up_file_that_the_user_exports_later_is_chained_too() {
     init(&sandbox, "--uninstall");
     assert_eq!(files(&sandbox), [].into());
 }
+
+#[test]
+fn a_session_from_before_the_upgrade_does_not_make_status_doubt_the_plugin() {
+    let sandbox = Sandbox::new();
+    let hook = r#"echo '{"hook_event_name": "PostToolUse"}' | tare hook claude"#;
+    let is_doubted = || sandbox.run("tare status").stdout.contains("did not run the plugin");
+    sandbox.run(&format!("tare true; {hook}")).success();
+    sandbox.run("tare init -g --agent claude").success();
+    sandbox.run(&format!("export CLAUDE_CODE_SHELL_PREFIX=/{PREFIX}; {hook}")).success();
+    assert!(!is_doubted());
+    sandbox.run(hook).success();
+    assert!(is_doubted());
+}
+
+#[test]
+fn an_uninstall_takes_out_a_file_that_only_the_released_pi_extension_had() {
+    let sandbox = Sandbox::new();
+    init(&sandbox, "-g --agent pi");
+    sandbox.write("home/.pi/agent/extensions/tare/src/full-output.ts", "export {};\n");
+    init(&sandbox, "-g --agent pi --uninstall");
+    assert!(!sandbox.path("home/.pi/agent/extensions/tare").exists());
+}
