@@ -56,9 +56,12 @@ impl Agent {
 
     /// The files of a session's subagents, where the agent keeps them in a folder beside its own.
     pub fn subagent_files(&self, transcript: &Path) -> Vec<PathBuf> {
-        let files = transcript.with_extension("").join("subagents").read_dir();
-        let paths = files.into_iter().flatten().flatten().map(|file| file.path());
-        paths.filter(|path| path.extension() == transcript.extension()).collect()
+        let folder = glob::Pattern::escape(&transcript.with_extension("").to_string_lossy());
+        let patterns = self.transcripts.into_iter().flat_map(|format| format.files);
+        let within = patterns.filter_map(|pattern| Some(pattern.split_once("/subagents/")?.1));
+        let search =
+            |files| glob::glob(&format!("{folder}/subagents/{files}")).into_iter().flatten();
+        within.flat_map(search).flatten().collect()
     }
 
     /// The transcripts in one of its files.

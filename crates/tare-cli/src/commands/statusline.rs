@@ -37,10 +37,9 @@ pub fn run(_args: Args, context: &Context) -> anyhow::Result<()> {
 
 fn line(&Status { cost, unpriced_requests, saved, cache_expires }: &Status) -> String {
     let mut parts = Vec::new();
-    if cost > 0.0 {
-        let rest = (unpriced_requests > 0).then(|| plural(unpriced_requests, "unpriced request"));
-        parts.push(money(cost) + &rest.map(|rest| format!(" + {rest}")).unwrap_or_default());
-    }
+    let priced = (cost > 0.0).then(|| money(cost));
+    let unpriced = (unpriced_requests > 0).then(|| plural(unpriced_requests, "unpriced request"));
+    parts.extend(priced.into_iter().chain(unpriced).reduce(|a, b| format!("{a} + {b}")));
     if saved.abs() >= 0.005 {
         let verb = if saved < 0.0 { "cost" } else { "saved" };
         parts.push(format!("tare {verb} {}", money(saved.abs())));

@@ -64,9 +64,13 @@ fn file(site: &Site) -> PathBuf {
     AGENT.home.locate(&site.home, site.var).join("settings.json")
 }
 
+/// Other programs have a `statusline` subcommand too.
 fn has_own_status_line(file: &Path) -> bool {
-    let settings = read_settings(file);
-    settings["statusLine"]["command"].as_str().is_some_and(|it| !it.ends_with(STATUS_LINE_ENDING))
+    let is_tares = |line: &str| {
+        let words = line.strip_suffix(STATUS_LINE_ENDING).and_then(shlex::split);
+        matches!(words.as_deref(), Some([program]) if Path::new(program).ends_with("tare"))
+    };
+    read_settings(file)["statusLine"]["command"].as_str().is_some_and(|line| !is_tares(line))
 }
 
 fn rule(server: &str) -> String {

@@ -11,7 +11,11 @@ use crate::values::{count, list, strings, text};
 
 pub(super) static FORMAT: Format = Format {
     home: None,
-    files: &["projects/*/*.jsonl", "projects/*/*/subagents/*.jsonl"],
+    files: &[
+        "projects/*/*.jsonl",
+        "projects/*/*/subagents/*.jsonl",
+        "projects/*/*/subagents/workflows/*/agent-*.jsonl",
+    ],
     layout: Layout::Lines(|row| row["sessionId"].is_string() && row["type"].is_string()),
     read: |path, _, sink| {
         let mut reader = Reader::default();

@@ -50,7 +50,7 @@ impl Request<'_> {
             );
             return Ok(false);
         }
-        let (edits, mut receipts) = (setting.wiring(&site), Receipts::load(record));
+        let (edits, mut receipts) = (setting.wiring(&site), Receipts::load(record.clone()));
         let plan = match self.is_undo {
             true => Plan::uninstall(&[edits], &receipts)?,
             false => Plan::install(&edits, &receipts, false)?,
@@ -59,6 +59,9 @@ impl Request<'_> {
             preview::write(&mut io::stdout(), &plan, &site.home)?;
             self.get_consent()?;
             plan.apply(&mut receipts)?;
+        } else if self.is_undo {
+            // The user has taken it out. If it comes back, it is theirs.
+            std::fs::remove_file(record)?;
         }
         Ok(!plan.changes.is_empty())
     }

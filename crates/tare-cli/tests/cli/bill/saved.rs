@@ -77,3 +77,16 @@ fn a_filter_whose_recalls_cost_more_than_it_saved_can_be_turned_off() {
     assert!(sandbox.run("tare config").success().contains("\"pytest\""));
     assert_eq!(offered(&sandbox, "undone_filter", ""), [Value::Null; 0]);
 }
+
+#[test]
+fn a_filter_stays_on_if_turning_it_off_would_stop_one_that_saves_more() {
+    let (sandbox, mut session) = (priced(), Session::new("one"));
+    shrink(&sandbox, session.turn(0, 100_000), "git-log", 80_000);
+    for _ in 0..3 {
+        let handle = shrink(&sandbox, &session, "git-diff", 800);
+        recall(&sandbox, session.turn(100_000, 0), handle, 0);
+        session.turn(100_000, 0);
+    }
+    session.save(&sandbox);
+    assert_eq!(offered(&sandbox, "undone_filter", ""), [Value::Null; 0]);
+}

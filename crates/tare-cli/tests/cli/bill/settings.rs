@@ -78,8 +78,19 @@ fn undoing_an_exclusion_keeps_the_users_own_entries() {
 fn a_status_line_that_the_user_has_rewritten_is_left_whole() {
     let sandbox = Sandbox::new();
     sandbox.run("tare bill --apply status-line -y").success();
-    let own = r#"{"statusLine": {"type": "command", "command": "mine"}}"#;
+    let own = r#"{"statusLine": {"type": "command", "command": "npx other statusline"}}"#;
     sandbox.write(CLAUDE, own);
     sandbox.run("tare bill --undo status-line -y").success();
     assert_eq!(read(&sandbox, CLAUDE), own);
+}
+
+#[test]
+fn a_rule_that_the_user_writes_after_taking_tare_s_out_is_theirs() {
+    let sandbox = Sandbox::new();
+    sandbox.run("tare bill --apply hide-mcp:shop -y").success();
+    for own in ["{}", r#"{"permissions": {"deny": ["mcp__shop"]}}"#] {
+        sandbox.write(CLAUDE, own);
+        sandbox.run("tare bill --undo hide-mcp:shop -y").success();
+        assert_eq!(read(&sandbox, CLAUDE), own);
+    }
 }

@@ -34,6 +34,17 @@ fn the_line_has_the_cost_with_subagents_the_saving_and_when_the_cache_goes_cold(
 }
 
 #[test]
+fn a_workflow_s_agents_count_and_a_model_with_no_price_is_told_of() {
+    let sandbox = priced();
+    Session { model: "new", ..Session::new("one") }.turn(0, 800).save(&sandbox);
+    assert_eq!(line(&sandbox), "1 unpriced request · cache cold\n");
+    let name = "one/subagents/workflows/wf_1/agent-a";
+    Session::new("one").wait(1).billed(json!({"input_tokens": 1_000})).save_as(&sandbox, name);
+    assert_eq!(line(&sandbox), "$1.00 + 1 unpriced request · cache cold\n");
+    super::assert_dollars(&super::bill(&sandbox, "")["cost"]["total"], 1.0);
+}
+
+#[test]
 fn other_input_is_refused_by_name() {
     assert!(Sandbox::new().run("echo {} | tare statusline").stderr.contains("transcript_path"));
 }
