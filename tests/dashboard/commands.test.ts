@@ -1,6 +1,7 @@
 // Finding a command, and reading its figures and marks.
 
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { choose, compared, open, someUse } from "./page.ts";
 import { fixture, idIn } from "./sandbox.ts";
@@ -65,8 +66,11 @@ test("in one column, the original stands under its own name", async (t) => {
 test("a loss has a minus in the list as in the table, and a gain has none", async (t) => {
   const { page } = await open(t, (sandbox) => {
     const output = Array.from({ length: 20_000 }, (_, index) => `${index}\n`).join("");
-    // Past its cap, Claude Code would have shown only a short preview.
     sandbox.filter({ command: "./count", status: 0, output }, { agent: "claude" });
+    // A ledger of release 0.1 has views of several times the agent's own preview.
+    const store = new DatabaseSync(`${sandbox.folder("home/.local/share/tare")}/tare.db`);
+    store.exec("UPDATE ledger SET shown_tokens = 4 * baseline_tokens");
+    store.close();
     sandbox.filter(fixture("pytest/passing"));
   });
   assert.match(await page.locator(".run .loss").innerText(), /^-\d{3}%$/);
