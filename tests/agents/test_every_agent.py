@@ -34,7 +34,7 @@ def common_steps(agent):
         "count": agent.shell(f"{project.TEST_RUN} 2>&1 | wc -l"),
         "count matches": agent.shell(f"rg {project.SEARCH_WORD} . | wc -l"),
         "read": agent.read(project.NOTES_FILE),
-        "cat": agent.shell(f"cat {project.NOTES_FILE}"),
+        "cat": agent.shell(f"cat {project.OTHER_NOTES_FILE}"),
         "search": agent.search(project.SEARCH_WORD),
         "allowed": agent.shell("git tag allowed"),
         "unlisted": agent.shell("git checkout -b unlisted"),
@@ -135,10 +135,18 @@ def test_only_the_allowed_command_ran(wired, plain):
     assert wired.history == plain.history
 
 
-@pytest.mark.parametrize("step", ["read", "cat"])
-def test_file_text_stays_exact(wired, plain, step):
-    assert all(line in wired.results[step].text for line in project.NOTES)
-    assert wired.results[step] == plain.results[step]
+def test_a_file_that_a_command_prints_stays_exact(wired, plain):
+    assert all(line in wired.results["cat"].text for line in project.OTHER_NOTES)
+    assert wired.results["cat"] == plain.results["cat"]
+
+
+def test_a_file_read_loses_nothing_but_line_numbers(wired, plain):
+    text = wired.results["read"].text
+    assert all(line in text for line in project.NOTES)
+    if "leave most line numbers out" in text:
+        assert "\n".join(project.NOTES) in re.sub(r"(?m)^\[\d+\]\n", "", text)
+    else:
+        assert wired.results["read"] == plain.results["read"]
 
 
 def test_a_search_keeps_every_match(wired, plain):

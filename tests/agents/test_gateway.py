@@ -132,9 +132,15 @@ class TestThroughARestart:
 
     def test_a_file_stands_once_and_is_then_pointed_to(self, session):
         assert all(line in session.results["read"].text for line in LEDGER)
-        for step in ("cat", "cat again"):
-            assert " same as " in session.results[step].text
-            assert LEDGER[30] not in session.results[step].text
+        assert " same as " in session.results["cat"].text
+        assert LEDGER[30] not in session.results["cat"].text
+
+    def test_a_file_that_is_asked_for_again_after_a_note_comes_whole(self, driver, session):
+        text = session.results["cat again"].text
+        if driver is CodexCodeMode:
+            assert " same as " in text and "tare recall " in text
+        else:
+            assert all(line in text for line in LEDGER)
 
     def test_recall_brings_back_what_was_cut(self, session):
         assert session.results["recall"].text.count("... ok") == 100

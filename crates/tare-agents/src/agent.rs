@@ -142,8 +142,9 @@ impl Agent {
     }
 
     /// The most that a view of that output may take, which is what the model reads without tare.
+    /// A shorter preview than this would have no room for an error and its place.
     pub fn view_cap(&self, output_bytes: u64, exit_code: Option<i32>) -> usize {
-        self.shown_bytes(output_bytes, exit_code)
+        self.shown_bytes(output_bytes, exit_code).max(self.cap.min(2_000))
     }
 
     /// How the model reads the output of `line`, which the agent has given its shell. `None` if a

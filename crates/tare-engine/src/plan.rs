@@ -154,6 +154,10 @@ impl Marking<'_, '_> {
         choice.launcher.inspect(|launcher| launcher.spare_the_program(self.lines));
         self.built_in("progress", shapes::progress::drop_meters)?;
         self.built_in("repeats", shapes::repeats::say_once)?;
+        // The same match in another file is another fact.
+        if choice.to_run().any(|chosen| ["grep", "rg"].contains(&chosen.tool.name)) {
+            return Ok(());
+        }
         // The first copy may be any number of open stretches away.
         contained("repeats", || shapes::echoes::cut(self.lines))
     }

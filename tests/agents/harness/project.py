@@ -21,6 +21,9 @@ class Invoices(unittest.TestCase):
 
 for number in range(1, {TEST_COUNT}):
     setattr(Invoices, f"test_invoice_{{number:04}}", lambda self: None)
+
+# On a busy machine, OpenCode drops the output that it has not read when a command ends.
+__import__("atexit").register(__import__("time").sleep, 1)
 """
 
 # File text that looks like what tare removes from other output.
@@ -30,6 +33,11 @@ NOTES = [
     *["Downloading 45%"] * 20,
     "    indented, with spaces after   ",
     "the end",
+]
+# With no run of lines in common, so that no read can point back to the other.
+OTHER_NOTES_FILE = "older-notes.txt"
+OTHER_NOTES = [
+    line.replace("saved", "stored").replace("the end", "no more").replace("45%", "46%") for line in NOTES
 ]
 
 SOURCE_FOLDER = "services/billing/src/invoices"
@@ -42,6 +50,7 @@ MATCH_COUNT = MATCHES_PER_FILE * len(SOURCE_FILES)
 def create(sandbox: Sandbox) -> None:
     write(sandbox.project / "test_invoices.py", SUITE)
     write(sandbox.project / NOTES_FILE, "\n".join(NOTES) + "\n")
+    write(sandbox.project / OTHER_NOTES_FILE, "\n".join(OTHER_NOTES) + "\n")
     for name in SOURCE_FILES:
         lines = (f"price_{number} = {SEARCH_WORD}({number})\n" for number in range(MATCHES_PER_FILE))
         write(sandbox.project / SOURCE_FOLDER / name, "".join(lines))
