@@ -41,7 +41,7 @@ def test_tare_costs_no_success_and_no_retry(lab):
 
 def test_a_filter_that_hides_the_failing_test_comes_out_as_retries_and_failures(lab):
     hook = [sys.executable, str(Path(__file__).with_name("planted.py")), json.dumps(list(CLUES.values()))]
-    body = f'[ "$*" = "hook pi" ] && exec {shlex.join(hook)}\nexec "{TARE_BINARY}" "$@"'
+    body = f'[ "$*" = "hook pi --plugin" ] && exec {shlex.join(hook)}\nexec "{TARE_BINARY}" "$@"'
     tasks = ["c-test", "git-commit", "log-cause", "node-test", "python-test", "rust-test"]
     flags = " ".join(f"--task {task}" for task in tasks)
     report = lab.report(f"--trials 1 {flags}", binary=lab.script("planted", body))
