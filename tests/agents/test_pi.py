@@ -58,7 +58,7 @@ def test_the_switch_and_the_footer(pi):
         assert plain(green) != green and rpc.footer() == green
 
         assert is_shrunk(rpc)
-        saving = re.fullmatch(r"tare ✓ ([\d.]+K tokens saved)", plain(rpc.footer()))[1]
+        saving = re.fullmatch(r"tare ✓ ([\d.]+K tokens saved)( · .*)?", plain(rpc.footer()))[1]
 
         rpc.slash("/tare disable")
         assert not is_shrunk(rpc)
@@ -68,10 +68,10 @@ def test_the_switch_and_the_footer(pi):
         assert is_shrunk(rpc)
         assert rpc.footer().startswith(green) and saving not in rpc.footer()
         rpc.slash("/tare disable")
-        total = plain(rpc.footer()).removeprefix("tare ✗ ")
+        total = plain(rpc.footer()).removeprefix("tare ✗ ").split(" · ")[0]
 
     with pi_rpc(pi, *LOAD, "--continue") as rpc:
-        assert plain(rpc.footer()) == f"tare ✓ {total}"
+        assert plain(rpc.footer()).split(" · ")[0] == f"tare ✓ {total}"
 
 
 def test_status_and_the_picker(pi):
