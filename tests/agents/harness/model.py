@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Self
 from urllib.parse import urlsplit
 
 from .dialects import DIALECTS, Call, Dialect, Json, Result
+from .serving import Serving
 
 Results = dict[str, Result]
 # Named steps, played in order. A step that is a function chooses its call from the results so far.
@@ -28,7 +28,7 @@ class Request:
         return body
 
 
-class Model(ThreadingHTTPServer):
+class Model(Serving, ThreadingHTTPServer):
     """Answers with the first step that has no result yet, so a request that is sent again skips nothing."""
 
     def __init__(self) -> None:
@@ -42,14 +42,6 @@ class Model(ThreadingHTTPServer):
         # The steps that belong to a subagent, with words that only its first prompt has.
         self._tasks: dict[str, str] = {}
         self._lock = threading.Lock()
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
 
     def play(self, script: Script, task: str = "") -> None:
         """Adds steps with new names. With a `task`, they are for the subagent that is given it."""

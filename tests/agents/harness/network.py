@@ -4,18 +4,17 @@ import select
 import socket
 import ssl
 import subprocess
-import threading
 from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingTCPServer
-from typing import Self
 
 from .model import Model
+from .serving import Serving
 
 # A reserved name that no resolver knows, so that only the proxy can reach it.
 HOST = "llm.company.test"
 
 
-class CompanyProxy(ThreadingTCPServer):
+class CompanyProxy(Serving, ThreadingTCPServer):
     """Tunnels to the model under `HOST`, refuses all else, and keeps what it could read."""
 
     daemon_threads = True
@@ -25,14 +24,6 @@ class CompanyProxy(ThreadingTCPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.target = ("127.0.0.1", model.server_port)
         self.heads: list[str] = []
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(StreamRequestHandler):
